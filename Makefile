@@ -1,0 +1,85 @@
+# make                    build/icd-doctor; it runs ./configure first if that has not been done
+# make windows            build/windows/icd-doctor.exe, with MinGW-w64
+# make check              every test (see CONTRIBUTING.md)
+# make install, uninstall obey DESTDIR and configure's --prefix
+# make dist, deb          a tarball and a Debian package, in build/
+# make bench, fuzz        comparisons with peers; the parsers under libFuzzer
+# V=1 shows the commands, and WERROR=1 makes warnings errors.
+
+BUILD ?= build
+VERSION := $(shell sed -n 's/^AC_INIT.*\[\([0-9.]*\)\])/\1/p' configure.ac)
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SUFFIXES:
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += --no-print-directory -j$(shell nproc 2>/dev/null || echo 1)
+endif
+
+# A variant is the same program with other flags, in a folder of its own.
+OUT := $(BUILD)$(if $(VARIANT),/$(VARIANT))
+ifeq ($(VARIANT),windows)
+include scripts/make/windows.mk
+else ifneq ($(filter-out clean distclean windows dist,$(or $(MAKECMDGOALS),all)),)
+SETTINGS := $(BUILD)/config.mk
+include $(SETTINGS)
+endif
+
+OS_FOLDERS_linux := posix linux
+OS_FOLDERS_cygwin := posix cygwin win32
+OS_FOLDERS_windows := windows win32
+WIN32_LIBS := -lsetupapi -lcfgmgr32 -ladvapi32 -lshell32
+SOURCES := $(sort $(wildcard src/*/*.cpp $(OS_FOLDERS_$(SYSTEM):%=src/os/%/*.cpp)))
+OBJECTS := $(SOURCES:%.cpp=$(OUT)/obj/%.o)
+PROGRAM := $(OUT)/icd-doctor$(EXE)
+LIBRARY := $(OUT)/obj/libicd-doctor.a
+
+WARNINGS := -Wall -Wextra -Wshadow $(if $(WERROR),-Werror)
+LANGUAGE := -std=gnu++17 -pthread -Isrc -I$(OUT)/generated -DCL_TARGET_OPENCL_VERSION=300
+COMPILE = $(CXX) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CXXFLAGS) $(VARIANT_FLAGS)
+LINK = $(CXX) -pthread $(CXXFLAGS) $(VARIANT_FLAGS) $(LDFLAGS)
+SYSTEM_LIBS = $(LIBS) $(if $(filter linux,$(SYSTEM)),,$(WIN32_LIBS))
+step = $(if $(V),,@echo "  $(1) $@";) mkdir -p $(@D);
+
+.PHONY: all windows clean distclean
+all: $(PROGRAM)
+
+windows:
+	@$(MAKE) VARIANT=windows
+
+$(BUILD)/config.mk: configure.ac scripts/make/config.mk.in
+	@if [ -x $(BUILD)/config.status ]; then \
+	    eval "BUILD=$(BUILD) ./configure $$($(BUILD)/config.status --config)"; else BUILD=$(BUILD) ./configure; fi
+
+$(PROGRAM): $(OUT)/obj/src/main.o $(RESOURCES) $(LIBRARY)
+	$(call step,LD) $(LINK) -o $@ $^ $(SYSTEM_LIBS)
+
+$(LIBRARY): $(OBJECTS)
+	$(call step,AR) rm -f $@; $(AR) rcs $@ $^
+
+# Most of each file's build time would go on parsing the same standard headers.
+STANDARD_HEADERS := $(OUT)/generated/standard.h
+$(STANDARD_HEADERS).gch: $(SETTINGS) $(TOOLCHAIN)
+	$(call step,GEN) printf '#include <%s>\n' algorithm array chrono functional map memory optional set stdexcept \
+	    string vector fmt/core.h >$(STANDARD_HEADERS); $(COMPILE) -x c++-header -o $@ $(STANDARD_HEADERS)
+
+$(OUT)/obj/%.o: %.cpp $(STANDARD_HEADERS).gch
+	$(call step,CXX) $(COMPILE) $(if $(filter $<,$(OWN_HEADERS)),,-include $(STANDARD_HEADERS)) -MMD -MP -c -o $@ $<
+# These set macros that must precede every header.
+OWN_HEADERS := src/base/log.cpp src/base/text.cpp
+
+$(OUT)/obj/src/bandwidth/rig.o: $(OUT)/generated/kernels.inc
+$(OUT)/generated/kernels.inc: src/bandwidth/kernels.cl
+	$(call step,GEN) { echo 'R"kernels('; cat $<; echo ')kernels"'; } >$@
+
+$(OUT)/obj/src/base/version.o: $(OUT)/generated/version.inc
+$(OUT)/generated/version.inc: configure.ac
+	$(call step,GEN) echo '"$(VERSION)"' >$@
+
+clean:
+	rm -rf $(filter-out $(BUILD)/config%,$(wildcard $(BUILD)/*))
+
+distclean:
+	rm -rf $(BUILD)
+
+include scripts/make/tests.mk scripts/make/install.mk
+-include $(shell find $(OUT)/obj -name '*.d' 2>/dev/null)

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace icd {
+
+/// The job could not be finished: exit status 3.
+struct Failure : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// The operating system refused for want of rights.
+struct PermissionDenied : Failure {
+    using Failure::Failure;
+};
+
+/// The command line is wrong: exit status 2.
+struct UsageError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// Ctrl-C or a termination signal. It unwinds the stack, so that children and scratch files go away.
+struct Interrupted : std::exception {};
+
+} // namespace icd

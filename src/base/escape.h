@@ -1,0 +1,20 @@
+#pragma once
+
+#include "base/text.h"
+
+namespace icd {
+
+/// One line that is safe on a terminal: control characters, hidden characters and invalid bytes become escapes.
+std::string printable(std::string_view text);
+/// Bytes in double quotes, with every escape visible and a long tail cut off.
+std::string quoted_bytes(std::string_view bytes);
+
+enum class Shell { Sh, Fish, Cmd, PowerShell };
+
+/// One word that the shell reads back unchanged. Plain words stay as they are.
+std::string shell_word(std::string_view word, Shell shell);
+/// The line that sets a variable, or unsets it if there is no value.
+/// Throws UsageError for a value that the shell cannot spell safely.
+std::string shell_assignment(std::string_view name, const std::optional<std::string>& value, Shell shell);
+
+} // namespace icd

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "base/text.h"
+
+#include <map>
+#include <tuple>
+
+// What the operating system says about files, accounts and the registry: os/ fills these in, model/ keeps them.
+namespace icd {
+
+enum class FileKind { Absent, Denied, Regular, Directory, Link, Fifo, Special };
+
+/// The same for all names of one file.
+struct FileId {
+    uint64_t device = 0;
+    uint64_t inode = 0;
+
+    bool operator==(const FileId& other) const { return device == other.device && inode == other.inode; }
+    bool operator<(const FileId& other) const { return std::tie(device, inode) < std::tie(other.device, other.inode); }
+};
+
+struct FileInfo {
+    FileKind kind = FileKind::Absent;
+    uint64_t size = 0;
+    unsigned mode = 0; ///< Windows has no modes: 0755 for a directory, 0444 for a read-only file, else 0644.
+    unsigned owner = 0;
+    unsigned group = 0;
+    FileId id;
+
+    bool exists() const { return kind != FileKind::Absent && kind != FileKind::Denied; }
+};
+
+struct DirectoryItem {
+    std::string name;
+    FileKind kind = FileKind::Absent;
+};
+
+using Environment = std::map<std::string, std::string>;
+/// A variable without a value is removed.
+using EnvironmentChanges = std::map<std::string, std::optional<std::string>>;
+
+inline std::optional<std::string> value_of(const Environment& environment, const std::string& name) {
+    const auto found = environment.find(name);
+    return found == environment.end() ? std::nullopt : std::optional(found->second);
+}
+
+inline Environment changed(Environment environment, const EnvironmentChanges& changes) {
+    for (const auto& [name, value] : changes) {
+        if (value)
+            environment[name] = *value;
+        else
+            environment.erase(name);
+    }
+    return environment;
+}
+
+struct Account {
+    std::string name;
+    std::string home;
+    unsigned id = 0;
+    unsigned group = 0;
+    std::vector<unsigned> groups; ///< From the account database: what the next login will get.
+};
+
+struct RegistryValue {
+    enum Type : unsigned { String = 1, ExpandString = 2, Binary = 3, Dword = 4, MultiString = 7, Qword = 11 };
+
+    std::string name;
+    unsigned type = 0;
+    std::string data; ///< Raw: strings are UTF-16LE.
+};
+
+/// A present display adapter on Windows, or one of its software components.
+struct Adapter {
+    std::string description;
+    std::string hardware_id;
+    std::string pci_address;
+    std::string key; ///< Its software key.
+    std::vector<RegistryValue> values;
+    bool component = false;
+    bool awaits_restart = false;
+};
+
+} // namespace icd

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "base/text.h"
+
+namespace icd {
+
+/// Sends the lines of `trace` to standard error from now on.
+void start_tracing();
+void trace(std::string_view line);
+
+} // namespace icd

@@ -1,0 +1,145 @@
+#include "base/text.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+namespace icd {
+namespace {
+
+char lower_letter(char c) {
+    return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+}
+
+std::string_view leading_digits(std::string_view text) {
+    return text.substr(0, text.find_first_not_of("0123456789"));
+}
+
+} // namespace
+
+bool starts_with(std::string_view text, std::string_view prefix) {
+    return text.substr(0, prefix.size()) == prefix;
+}
+
+bool ends_with(std::string_view text, std::string_view suffix) {
+    return text.size() >= suffix.size() && text.substr(text.size() - suffix.size()) == suffix;
+}
+
+bool contains(std::string_view text, std::string_view part) {
+    return text.find(part) != std::string_view::npos;
+}
+
+bool same_ignoring_case(std::string_view a, std::string_view b) {
+    return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                      [](char x, char y) { return lower_letter(x) == lower_letter(y); });
+}
+
+bool matches(std::string_view text, std::string_view pattern) {
+    const size_t star = pattern.find('*');
+    if (star == std::string_view::npos)
+        return same_ignoring_case(text, pattern);
+    if (!same_ignoring_case(text.substr(0, star), pattern.substr(0, star)))
+        return false;
+    for (size_t rest = star; rest <= text.size(); ++rest)
+        if (matches(text.substr(rest), pattern.substr(star + 1)))
+            return true;
+    return false;
+}
+
+bool version_less(std::string_view a, std::string_view b) {
+    while (!a.empty() && !b.empty()) {
+        const std::string_view x = leading_digits(a);
+        const std::string_view y = leading_digits(b);
+        const bool numbers = !x.empty() && !y.empty();
+        if (numbers && x != y)
+            return x.size() != y.size() ? x.size() < y.size() : x < y;
+        if (a.front() != b.front())
+            return a.front() < b.front();
+        a.remove_prefix(numbers ? x.size() : 1);
+        b.remove_prefix(numbers ? y.size() : 1);
+    }
+    return a.size() < b.size();
+}
+
+std::string lower(std::string_view text) {
+    std::string result(text);
+    std::transform(result.begin(), result.end(), result.begin(), lower_letter);
+    return result;
+}
+
+std::string trim(std::string_view text, std::string_view unwanted) {
+    const size_t first = text.find_first_not_of(unwanted);
+    if (first == std::string_view::npos)
+        return {};
+    return std::string(text.substr(first, text.find_last_not_of(unwanted) - first + 1));
+}
+
+std::string replace_all(std::string text, std::string_view from, std::string_view to) {
+    for (size_t at = text.find(from); !from.empty() && at != std::string::npos; at = text.find(from, at + to.size()))
+        text.replace(at, from.size(), to);
+    return text;
+}
+
+std::string until_nul(std::string_view text) {
+    return std::string(text.substr(0, text.find('\0')));
+}
+
+Strings split(std::string_view text, char separator) {
+    Strings pieces;
+    for (size_t end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
+        pieces.emplace_back(text.substr(0, end));
+        text.remove_prefix(end + 1);
+    }
+    pieces.emplace_back(text);
+    return pieces;
+}
+
+Strings words(std::string_view text, std::string_view separators) {
+    Strings pieces;
+    for (size_t start = text.find_first_not_of(separators); start != std::string_view::npos;) {
+        const size_t end = text.find_first_of(separators, start);
+        pieces.emplace_back(text.substr(start, end - start));
+        start = text.find_first_not_of(separators, end);
+    }
+    return pieces;
+}
+
+std::string join(const Strings& pieces, std::string_view separator) {
+    std::string result;
+    for (const std::string& piece : pieces)
+        result.append(&piece == pieces.data() ? std::string_view() : separator).append(piece);
+    return result;
+}
+
+std::string listed(const Strings& items, std::string_view conjunction) {
+    if (items.size() < 2)
+        return join(items, "");
+    return format("{} {} {}", join({items.begin(), items.end() - 1}, ", "), conjunction, items.back());
+}
+
+std::string counted(size_t count, std::string_view noun, std::string_view plural) {
+    if (count == 1)
+        return format("1 {}", noun);
+    return plural.empty() ? format("{} {}s", count, noun) : format("{} {}", count, plural);
+}
+
+std::optional<uint64_t> parse_number(std::string_view text, int base) {
+    if (base == 16 && starts_with(text, "0x"))
+        text.remove_prefix(2);
+    uint64_t value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
+    if (error != std::errc() || end != text.data() + text.size())
+        return std::nullopt;
+    return value;
+}
+
+std::string byte_size(uint64_t bytes) {
+    constexpr std::array units{"bytes", "KiB", "MiB", "GiB", "TiB"};
+    auto amount = static_cast<double>(bytes);
+    size_t unit = 0;
+    for (; amount >= 1024 && unit + 1 < units.size(); ++unit)
+        amount /= 1024;
+    return format("{:.{}g} {}", amount, amount < 999 ? 3 : 4, units[unit]);
+}
+
+} // namespace icd
