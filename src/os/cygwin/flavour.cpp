@@ -1,0 +1,62 @@
+#include "os/posix/flavour.h"
+
+#include "base/paths.h"
+#include "base/ranges.h"
+#include "os/system.h"
+
+#include <fcntl.h>
+#include <sys/cygwin.h>
+
+namespace icd::os {
+namespace {
+
+// Cygwin's fixed numbers for Windows' well-known accounts.
+constexpr unsigned local_system = 18;
+constexpr unsigned administrators = 544;
+constexpr unsigned trusted_installer = 328384;
+
+std::string converted(cygwin_conv_path_t direction, const std::string& path) {
+    const ssize_t size = cygwin_conv_path(direction, path.c_str(), nullptr, 0);
+    std::string result(size > 0 ? static_cast<size_t>(size) : 0, '\0');
+    if (size <= 0 || cygwin_conv_path(direction, path.c_str(), result.data(), result.size()) != 0)
+        return path;
+    return until_nul(result);
+}
+
+} // namespace
+
+const int directory_handle_flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC;
+
+Family family() {
+    return Family::Cygwin;
+}
+
+std::string from_windows_path(const std::string& path) {
+    return is_windows_path(path) ? converted(CCP_WIN_A_TO_POSIX, path) : path;
+}
+
+std::string to_windows_path(const std::string& path) {
+    return is_windows_path(path) ? path : converted(CCP_POSIX_TO_WIN_A, path);
+}
+
+bool elevated() {
+    return has(session_groups(), administrators);
+}
+
+bool is_system_user(unsigned id) {
+    return is_system_group(id) || (elevated() && id == user_id());
+}
+
+bool is_system_group(unsigned id) {
+    return id == local_system || id == administrators || id == trusted_installer;
+}
+
+bool has_access_list(const std::string& /*path*/) {
+    return false; // Every file has one, and Cygwin folds it into the group's bits.
+}
+
+void supervise_descendants() {
+    // Cygwin has no subreaper. The parent's kill of the process group has to do.
+}
+
+} // namespace icd::os

@@ -1,0 +1,137 @@
+#include "os/changes.h"
+
+#include "base/paths.h"
+#include "os/posix/descriptor.h"
+#include "os/posix/flavour.h"
+
+#include <cstdio>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+namespace icd::os {
+namespace {
+
+/// A name in an open directory, reached without following any link.
+class Slot {
+public:
+    explicit Slot(const std::string& path) : name_(file_name(path)), directory_(open("/", directory_handle_flags)) {
+        std::string reached = "/";
+        for (const std::string& part : path_parts(parent_of(path))) {
+            reached = join_path(reached, part);
+            Descriptor next(openat(directory_.get(), part.c_str(), directory_handle_flags | O_NOFOLLOW));
+            if (!next)
+                fail("enter (links are not followed)", reached);
+            directory_ = std::move(next);
+        }
+    }
+
+    int directory() const { return directory_.get(); }
+    const char* name() const { return name_.c_str(); }
+    Descriptor open_item(int flags, mode_t mode = 0) const {
+        return Descriptor(openat(directory(), name(), flags | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, mode));
+    }
+    void sync() const {
+        const Descriptor readable(openat(directory(), ".", O_RDONLY | O_CLOEXEC));
+        fsync(readable.get()); // Some file systems cannot sync a directory, and the change stands anyway.
+    }
+
+private:
+    std::string name_;
+    Descriptor directory_;
+};
+
+/// Has `build` make the item under the temporary name, then moves it into place.
+template <class Build>
+void replace_item(const std::string& path, std::optional<Ownership> ownership, Build build) {
+    const Slot slot(path);
+    const char* temporary = temporary_name.data();
+    unlinkat(slot.directory(), temporary, 0);
+    // Only root can give a file away; anyone else's replacement is their own.
+    const auto give_away = [&] {
+        return !ownership ||
+               fchownat(slot.directory(), temporary, ownership->owner, ownership->group, AT_SYMLINK_NOFOLLOW) == 0 ||
+               errno == EPERM || errno == EINVAL;
+    };
+    if (!build(slot.directory(), temporary, give_away) ||
+        renameat(slot.directory(), temporary, slot.directory(), slot.name()) != 0) {
+        const int error = errno;
+        unlinkat(slot.directory(), temporary, 0);
+        errno = error;
+        fail("write", path);
+    }
+    slot.sync();
+}
+
+struct FileLock final : Lock {
+    explicit FileLock(Descriptor locked) : file(std::move(locked)) {}
+    Descriptor file;
+};
+
+} // namespace
+
+void write_file(const std::string& path, std::string_view bytes, unsigned mode, std::optional<Ownership> ownership) {
+    replace_item(path, ownership, [&](int directory, const char* name, const auto& give_away) {
+        const Descriptor file(openat(directory, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+        return file && write_all(file.get(), bytes) && give_away() && fchmod(file.get(), mode) == 0 &&
+               fsync(file.get()) == 0;
+    });
+}
+
+void write_link(const std::string& path, const std::string& target, std::optional<Ownership> ownership) {
+    replace_item(path, ownership, [&](int directory, const char* name, const auto& give_away) {
+        return symlinkat(target.c_str(), directory, name) == 0 && give_away();
+    });
+}
+
+void make_directory(const std::string& path, unsigned mode) {
+    const Slot slot(path);
+    if (mkdirat(slot.directory(), slot.name(), mode) != 0)
+        fail("create", path);
+    fchmod(slot.open_item(O_RDONLY | O_DIRECTORY).get(), mode);
+}
+
+void make_protected_directory(const std::string& path) {
+    make_directory(path);
+}
+
+void remove_item(const std::string& path) {
+    const Slot slot(path);
+    struct stat raw {};
+    if (fstatat(slot.directory(), slot.name(), &raw, AT_SYMLINK_NOFOLLOW) != 0 && errno == ENOENT)
+        return;
+    if (unlinkat(slot.directory(), slot.name(), S_ISDIR(raw.st_mode) ? AT_REMOVEDIR : 0) != 0)
+        fail("remove", path);
+    slot.sync();
+}
+
+void rename_item(const std::string& path, const std::string& new_name) {
+    const Slot slot(path);
+    if (renameat(slot.directory(), slot.name(), slot.directory(), new_name.c_str()) != 0)
+        fail("rename", path);
+    slot.sync();
+}
+
+void set_mode(const std::string& path, unsigned mode) {
+    const Slot slot(path);
+    const Descriptor item = slot.open_item(O_RDONLY);
+    // Root can always open it. Anyone else may be shut out of their own file, and a link gains them nothing.
+    const bool done = item ? fchmod(item.get(), mode) == 0
+                           : errno == EACCES && fchmodat(slot.directory(), slot.name(), mode, 0) == 0;
+    if (!done)
+        fail("change the mode of", path);
+}
+
+std::unique_ptr<Lock> try_lock(const std::string& path) {
+    // Mode 0600: whoever can open the file can hold the lock for ever.
+    Descriptor file = Slot(path).open_item(O_RDWR | O_CREAT, 0600);
+    if (!file)
+        fail("open", path);
+    if (flock(file.get(), LOCK_EX | LOCK_NB) == 0)
+        return std::make_unique<FileLock>(std::move(file));
+    if (errno != EWOULDBLOCK)
+        fail("lock", path);
+    return nullptr;
+}
+
+} // namespace icd::os

@@ -1,0 +1,255 @@
+#include "os/process.h"
+
+#include "base/ranges.h"
+#include "base/stopwatch.h"
+#include "os/posix/descriptor.h"
+#include "os/posix/flavour.h"
+#include "os/system.h"
+
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <fcntl.h>
+#include <mutex>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+namespace icd::os {
+namespace {
+
+constexpr int result_descriptor = 3;
+constexpr std::array stop_signals{SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+
+std::atomic<int> interruption{0};
+std::atomic<pid_t> attached_child{0};
+int child_results = -1;
+
+void on_signal(int number, siginfo_t* origin, void* /*context*/) {
+    if (has(stop_signals, number))
+        interruption = number;
+    // The terminal signals the whole group, so only what a process sent needs passing on.
+    const bool from_process = origin->si_code == SI_USER || origin->si_code == SI_QUEUE;
+    if (attached_child > 0 && (from_process || number == SIGHUP))
+        kill(attached_child, number);
+}
+
+void handle(int number) {
+    struct sigaction action {};
+    if (sigaction(number, nullptr, &action) == 0 && action.sa_handler == SIG_IGN)
+        return; // As under nohup.
+    action.sa_sigaction = on_signal;
+    action.sa_flags = SA_SIGINFO | SA_RESTART;
+    sigaction(number, &action, nullptr);
+}
+
+/// Starts a program. Returns its id, or 0 with errno set.
+class Launcher {
+public:
+    Launcher() {
+        posix_spawn_file_actions_init(&actions_);
+        posix_spawnattr_init(&attributes_);
+    }
+    ~Launcher() {
+        posix_spawn_file_actions_destroy(&actions_);
+        posix_spawnattr_destroy(&attributes_);
+    }
+
+    void redirect(int from, int to) { posix_spawn_file_actions_adddup2(&actions_, from, to); }
+    void detach() {
+        posix_spawn_file_actions_addopen(&actions_, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+        posix_spawnattr_setflags(&attributes_, POSIX_SPAWN_SETPGROUP);
+    }
+    pid_t start(Command command) {
+        Strings variables;
+        for (const auto& [name, value] : changed(environment(), command.environment))
+            variables.push_back(format("{}={}", name, value));
+        pid_t child = 0;
+        errno = posix_spawnp(&child, command.arguments.front().c_str(), &actions_, &attributes_,
+                             pointers(command.arguments).data(), pointers(variables).data());
+        return errno == 0 ? child : 0;
+    }
+
+private:
+    static std::vector<char*> pointers(Strings& strings) {
+        std::vector<char*> result(strings.size() + 1);
+        std::transform(strings.begin(), strings.end(), result.begin(), [](std::string& text) { return text.data(); });
+        return result;
+    }
+
+    posix_spawn_file_actions_t actions_{};
+    posix_spawnattr_t attributes_{};
+};
+
+struct Pipe {
+    Descriptor reader;
+    Descriptor writer;
+};
+
+Pipe make_pipe() {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0)
+        fail("create", "a pipe");
+    Descriptor reader(ends[0]);
+    const Descriptor writer(ends[1]);
+    fcntl(reader.get(), F_SETFL, O_NONBLOCK);
+    // Above the numbers that the child's copies get, so that one redirection cannot undo another.
+    return {std::move(reader), Descriptor(fcntl(writer.get(), F_DUPFD_CLOEXEC, result_descriptor + 1))};
+}
+
+/// What is waiting in the pipe. Closes it at its end.
+std::string drain(Descriptor& pipe) {
+    std::string bytes(pipe ? 64 << 10 : 0, '\0');
+    const ssize_t got = pipe ? read(pipe.get(), bytes.data(), bytes.size()) : -1;
+    if (got == 0)
+        pipe = Descriptor();
+    return bytes.substr(0, got < 0 ? 0 : static_cast<size_t>(got));
+}
+
+std::string signal_name(int number) {
+    static const std::map<int, std::string_view> names{
+        {SIGSEGV, "SIGSEGV"}, {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},   {SIGILL, "SIGILL"},  {SIGFPE, "SIGFPE"},
+        {SIGKILL, "SIGKILL"}, {SIGTERM, "SIGTERM"}, {SIGTRAP, "SIGTRAP"}, {SIGINT, "SIGINT"}, {SIGPIPE, "SIGPIPE"}};
+    const auto found = names.find(number);
+    return found == names.end() ? format("signal {}", number) : std::string(found->second);
+}
+
+Termination ended(int status) {
+    if (WIFSIGNALED(status))
+        return {Termination::Crashed, 128 + WTERMSIG(status), signal_name(WTERMSIG(status)), ""};
+    return {Termination::Exited, WEXITSTATUS(status), "", ""};
+}
+
+Termination not_started() {
+    return {Termination::NotStarted, errno == ENOENT ? 127 : 126, std::strerror(errno), ""};
+}
+
+/// Kills the child's process group when it goes out of scope.
+class ChildGroup {
+public:
+    explicit ChildGroup(pid_t leader) : leader_(leader) {}
+    ChildGroup(const ChildGroup&) = delete;
+    ~ChildGroup() {
+        // SIGTERM lets the supervisor sweep up. A process stuck in the kernel may survive even SIGKILL.
+        for (const int number : {SIGTERM, SIGKILL}) {
+            kill(-leader_, number);
+            for (const Stopwatch waited; !has_ended() && waited.seconds() < 1;)
+                usleep(1000);
+        }
+    }
+
+    bool has_ended() { return ended_ = ended_ || waitpid(leader_, &status_, WNOHANG) == leader_; }
+    int status() const { return status_; }
+
+private:
+    pid_t leader_;
+    int status_ = 0;
+    bool ended_ = false;
+};
+
+} // namespace
+
+Termination run_captured(const Command& command, double step_seconds, const ResultReader& read_results) {
+    throw_if_interrupted();
+    static std::mutex one_launch; // Only one thread at a time holds both ends of its pipes.
+    std::unique_lock launching(one_launch);
+    Pipe output = make_pipe();
+    Pipe results = make_pipe();
+    Launcher launcher;
+    launcher.detach();
+    launcher.redirect(output.writer.get(), STDOUT_FILENO);
+    launcher.redirect(output.writer.get(), STDERR_FILENO);
+    launcher.redirect(results.writer.get(), result_descriptor);
+    const pid_t leader = launcher.start(command);
+    if (!leader)
+        return not_started();
+    output.writer = Descriptor();
+    results.writer = Descriptor();
+    launching.unlock();
+
+    ChildGroup child(leader);
+    CappedOutput captured;
+    Stopwatch step;
+    const auto read_both = [&] {
+        captured.append(drain(output.reader));
+        const std::string bytes = drain(results.reader);
+        if (!bytes.empty() && read_results && read_results(bytes))
+            step.restart();
+    };
+    // The end of the pipes proves nothing: a driver may close them, or leave them open in a process of its own.
+    while (!child.has_ended()) {
+        throw_if_interrupted();
+        if (step.seconds() > step_seconds)
+            return {Termination::TimedOut, 0, "", captured.text()};
+        std::array<pollfd, 2> watched{{{output.reader.get(), POLLIN, 0}, {results.reader.get(), POLLIN, 0}}};
+        if (output.reader || results.reader)
+            poll(watched.data(), watched.size(), 20);
+        else
+            usleep(200);
+        read_both();
+    }
+    read_both();
+    Termination termination = ended(child.status());
+    termination.output = captured.text();
+    return termination;
+}
+
+Termination run_attached(const Command& command, bool output_to_stderr) {
+    throw_if_interrupted();
+    handle(SIGUSR1);
+    handle(SIGUSR2);
+    Launcher launcher;
+    if (output_to_stderr)
+        launcher.redirect(STDERR_FILENO, STDOUT_FILENO);
+    const pid_t child = launcher.start(command);
+    if (!child)
+        return not_started();
+    attached_child = child;
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
+    attached_child = 0;
+    return ended(status);
+}
+
+size_t most_children() {
+    rlimit files{};
+    getrlimit(RLIMIT_NOFILE, &files);
+    return std::clamp<size_t>(files.rlim_cur / 3, 5, 52) - 4; // Two pipes and perhaps a scratch directory each.
+}
+
+void begin_child() {
+    const rlimit no_core{0, 0};
+    setrlimit(RLIMIT_CORE, &no_core);
+    // Away from the low numbers, which careless drivers write to or close.
+    child_results = fcntl(result_descriptor, F_DUPFD_CLOEXEC, 19);
+    if (child_results < 0)
+        child_results = result_descriptor;
+    else
+        close(result_descriptor);
+    supervise_descendants();
+}
+
+void send_result(std::string_view bytes) {
+    write_all(child_results, bytes);
+}
+
+void catch_interrupts() {
+    std::signal(SIGCHLD, SIG_DFL); // Inherited as ignored, it would make children vanish unseen.
+    for (const int number : stop_signals)
+        handle(number);
+}
+
+void throw_if_interrupted() {
+    if (interruption != 0)
+        throw Interrupted();
+}
+
+void exit_interrupted() {
+    std::signal(interruption, SIG_DFL);
+    std::raise(interruption);
+    _exit(128 + interruption);
+}
+
+} // namespace icd::os

@@ -1,0 +1,25 @@
+#include "os/process.h"
+
+namespace icd::os {
+namespace {
+
+constexpr size_t room_for_notice = 64;
+constexpr size_t half = (CappedOutput::limit - room_for_notice) / 2;
+
+} // namespace
+
+void CappedOutput::append(std::string_view bytes) {
+    total_ += bytes.size();
+    const std::string_view start = bytes.substr(0, half - head_.size());
+    head_ += start;
+    tail_ += bytes.substr(start.size());
+    if (tail_.size() > half)
+        tail_.erase(0, tail_.size() - half);
+}
+
+std::string CappedOutput::text() const {
+    const uint64_t dropped = total_ - head_.size() - tail_.size();
+    return dropped ? format("{}\n[{} left out]\n{}", head_, byte_size(dropped), tail_) : head_ + tail_;
+}
+
+} // namespace icd::os

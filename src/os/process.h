@@ -1,0 +1,58 @@
+#pragma once
+
+#include "base/host_types.h"
+
+#include <functional>
+
+namespace icd::os {
+
+struct Command {
+    Strings arguments; ///< The first is the program.
+    EnvironmentChanges environment;
+};
+
+struct Termination {
+    enum How { Exited, Crashed, TimedOut, NotStarted };
+
+    How how = NotStarted;
+    int status = 0;     ///< The exit status; 128 plus the signal after a crash.
+    std::string reason; ///< The signal or exception, or why it did not start.
+    std::string output; ///< Standard output and standard error together.
+};
+
+/// Takes bytes from a child's result channel. Returns true if they begin a step, which renews the deadline.
+using ResultReader = std::function<bool(std::string_view)>;
+
+/// Runs a program to its end or its deadline, then kills all that it started. Throws Interrupted.
+Termination run_captured(const Command& command, double step_seconds, const ResultReader& read_results = {});
+/// Runs a program on our own standard streams, passing signals on to it.
+Termination run_attached(const Command& command, bool output_to_stderr = false);
+/// How many `run_captured` calls may be under way at once.
+size_t most_children();
+
+/// The first call in a child of `run_captured`. It turns off crash dialogs and core files, and sees to it that no
+/// descendant outlives the child or the parent.
+void begin_child();
+void send_result(std::string_view bytes);
+
+/// Makes Ctrl-C and termination signals throw Interrupted from the next wait.
+void catch_interrupts();
+void throw_if_interrupted();
+/// Ends the process as the interruption would have.
+[[noreturn]] void exit_interrupted();
+
+/// Keeps the start and the end of a flood.
+class CappedOutput {
+public:
+    static constexpr size_t limit = 64 << 10;
+
+    void append(std::string_view bytes);
+    std::string text() const;
+
+private:
+    std::string head_;
+    std::string tail_;
+    uint64_t total_ = 0;
+};
+
+} // namespace icd::os

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "os/changes.h"
+
+namespace icd::os {
+
+/// A new directory that goes away with this object. It is on a volume that lets compiled kernels run.
+class ScratchDirectory {
+public:
+    ScratchDirectory();
+    ~ScratchDirectory();
+    ScratchDirectory(const ScratchDirectory&) = delete;
+    ScratchDirectory& operator=(const ScratchDirectory&) = delete;
+
+    const std::string& path() const { return path_; }
+
+private:
+    std::string holder_;
+    std::string path_;
+    std::unique_ptr<Lock> in_use_;
+};
+
+/// Removes this user's scratch directories whose process was killed.
+void remove_abandoned_scratch();
+/// Creates a directory and those above it.
+void make_directories(const std::string& path);
+/// Does not follow links, and ignores what it cannot remove.
+void remove_tree(const std::string& path);
+/// Writes without syncing, for files that need not outlive the process.
+void write_scratch_file(const std::string& path, std::string_view bytes);
+
+} // namespace icd::os

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "base/host_types.h"
+
+// This process, its user and its machine.
+namespace icd::os {
+
+enum class Family { Linux, Windows, Cygwin };
+Family family();
+
+/// In UTF-8, without the program's name.
+Strings arguments(int count, char** values);
+/// On Windows the names are in upper case.
+Environment environment();
+std::string executable_path();
+std::string current_directory();
+std::string host_name();
+/// "Linux 6.1.0", "Windows 10.0.22631".
+std::string kernel_name();
+Strings temporary_places();
+/// Memory that can be had without swapping, within this container's limit.
+uint64_t available_memory();
+
+/// Cygwin's own spelling of a Windows path, and the reverse. Elsewhere they change nothing.
+std::string from_windows_path(const std::string& path);
+std::string to_windows_path(const std::string& path);
+
+#ifdef _WIN32
+using SystemString = std::wstring;
+#else
+using SystemString = std::string;
+#endif
+/// A path as the system's calls take it. On Windows that form has no length limit.
+SystemString system_string(const std::string& path);
+
+/// Root, or an administrator's prompt.
+bool elevated();
+unsigned user_id();
+Account current_account();
+std::optional<Account> find_account(unsigned id);
+/// The groups that this process has now.
+std::vector<unsigned> session_groups();
+/// The number, for a group without a name.
+std::string group_name(unsigned id);
+/// Gives up root for good. Throws Failure.
+void become(const Account& account);
+
+/// Why an ordinary user could change this one file or directory, such as "belongs to casey". Empty if none can.
+std::string ordinary_write_access(const std::string& path);
+
+} // namespace icd::os

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string_view>
+
+namespace icd::os {
+
+enum class Stream { Out, Error };
+
+/// Writes UTF-8 at once, with line ends as given. Returns false if it could not.
+bool write(Stream stream, std::string_view text);
+/// Whether the stream is a terminal that obeys escape sequences.
+bool is_terminal(Stream stream);
+/// Zero where standard output is no terminal.
+size_t terminal_width();
+
+} // namespace icd::os

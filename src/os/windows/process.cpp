@@ -1,0 +1,182 @@
+#include "os/process.h"
+
+#include "base/stopwatch.h"
+#include "os/system.h"
+#include "os/win32/api.h"
+
+#include <atomic>
+#include <mutex>
+
+namespace icd::os {
+namespace {
+
+constexpr const char* result_variable = "ICD_DOCTOR_RESULT_HANDLE";
+constexpr DWORD pipe_size = 64 << 10;
+
+std::atomic<bool> interruption{false};
+HANDLE child_results = nullptr;
+
+/// Quoted so that CommandLineToArgvW gives it back.
+std::string quoted_argument(const std::string& argument) {
+    if (!argument.empty() && argument.find_first_of(" \t\n\v\"") == std::string::npos)
+        return argument;
+    std::string result = "\"";
+    size_t backslashes = 0;
+    for (const char c : argument) {
+        result.append(c == '"' ? backslashes + 1 : 0, '\\') += c;
+        backslashes = c == '\\' ? backslashes + 1 : 0;
+    }
+    return result.append(backslashes, '\\') + '"';
+}
+
+struct Child {
+    Handle job; ///< Closing it kills all that the child started.
+    Handle process;
+    DWORD error = 0;
+};
+
+Child start(const Command& command, HANDLE input, HANDLE output, HANDLE error, DWORD flags) {
+    std::wstring line;
+    for (const std::string& argument : command.arguments)
+        line += wide((line.empty() ? "" : " ") + quoted_argument(argument));
+    std::wstring variables;
+    for (const auto& [name, value] : changed(environment(), command.environment))
+        variables.append(wide(format("{}={}", name, value))) += L'\0';
+
+    Child child{owned(CreateJobObjectW(nullptr, nullptr)), nullptr, 0};
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
+    limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
+    SetInformationJobObject(child.job.get(), JobObjectExtendedLimitInformation, &limits, sizeof limits);
+
+    STARTUPINFOW startup{};
+    startup.cb = sizeof startup;
+    startup.dwFlags = STARTF_USESTDHANDLES;
+    startup.hStdInput = input;
+    startup.hStdOutput = output;
+    startup.hStdError = error;
+    PROCESS_INFORMATION started{};
+    if (!CreateProcessW(nullptr, line.data(), nullptr, nullptr, TRUE, flags | CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT,
+                        variables.data(), nullptr, &startup, &started)) {
+        child.error = GetLastError();
+        return child;
+    }
+    child.process = owned(started.hProcess);
+    AssignProcessToJobObject(child.job.get(), started.hProcess);
+    ResumeThread(owned(started.hThread).get());
+    return child;
+}
+
+struct Pipe {
+    Handle reader;
+    Handle writer;
+};
+
+Pipe make_pipe() {
+    HANDLE reader = nullptr;
+    HANDLE writer = nullptr;
+    if (!CreatePipe(&reader, &writer, nullptr, pipe_size))
+        fail_with(GetLastError(), "create", "a pipe");
+    SetHandleInformation(writer, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
+    return {owned(reader), owned(writer)};
+}
+
+std::string drain(const Handle& pipe) {
+    DWORD waiting = 0;
+    if (!PeekNamedPipe(pipe.get(), nullptr, 0, nullptr, &waiting, nullptr) || waiting == 0)
+        return {};
+    std::string bytes(waiting, '\0');
+    bytes.resize(ReadFile(pipe.get(), bytes.data(), waiting, &waiting, nullptr) ? waiting : 0);
+    return bytes;
+}
+
+Termination ended(const Child& child) {
+    if (!child.process)
+        return {Termination::NotStarted, child.error == ERROR_FILE_NOT_FOUND ? 127 : 126, error_text(child.error), ""};
+    DWORD code = 0;
+    GetExitCodeProcess(child.process.get(), &code);
+    if (code >> 28 != 0xC && code != EXCEPTION_BREAKPOINT)
+        return {Termination::Exited, static_cast<int>(code), "", ""};
+    const char* name = code == EXCEPTION_ACCESS_VIOLATION ? "access violation" : "exception";
+    return {Termination::Crashed, static_cast<int>(code), format("{} 0x{:08X}", name, code), ""};
+}
+
+} // namespace
+
+Termination run_captured(const Command& command, double step_seconds, const ResultReader& read_results) {
+    throw_if_interrupted();
+    static std::mutex one_launch; // Or one child would inherit another's pipes.
+    std::unique_lock launching(one_launch);
+    Pipe output = make_pipe();
+    Pipe results = make_pipe();
+    Command told = command;
+    told.environment[result_variable] = std::to_string(HandleToULong(results.writer.get()));
+    const Child child = start(told, nullptr, output.writer.get(), output.writer.get(), DETACHED_PROCESS);
+    output.writer.reset();
+    results.writer.reset();
+    launching.unlock();
+
+    CappedOutput captured;
+    Stopwatch step;
+    for (bool running = child.process != nullptr, busy = false; running;) {
+        throw_if_interrupted();
+        running = WaitForSingleObject(child.process.get(), busy ? 0 : 5) == WAIT_TIMEOUT;
+        const std::string printed = drain(output.reader);
+        const std::string bytes = drain(results.reader);
+        busy = !printed.empty() || !bytes.empty();
+        captured.append(printed);
+        if (!bytes.empty() && read_results && read_results(bytes))
+            step.restart();
+        if (running && step.seconds() > step_seconds) {
+            TerminateJobObject(child.job.get(), 1);
+            WaitForSingleObject(child.process.get(), 1000);
+            return {Termination::TimedOut, 0, "", captured.text()};
+        }
+    }
+    Termination termination = ended(child);
+    termination.output = captured.text();
+    return termination;
+}
+
+Termination run_attached(const Command& command, bool output_to_stderr) {
+    throw_if_interrupted();
+    // The console sends Ctrl-C to the child as well.
+    const Child child = start(command, GetStdHandle(STD_INPUT_HANDLE),
+                              GetStdHandle(output_to_stderr ? STD_ERROR_HANDLE : STD_OUTPUT_HANDLE),
+                              GetStdHandle(STD_ERROR_HANDLE), 0);
+    if (child.process)
+        WaitForSingleObject(child.process.get(), INFINITE);
+    return ended(child);
+}
+
+size_t most_children() {
+    return 32;
+}
+
+void begin_child() {
+    SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX);
+    if (elevated())
+        SetDllDirectoryW(L""); // Takes the current directory, which anyone may own, off the search path.
+    const uint64_t number = parse_number(value_of(environment(), result_variable).value_or("")).value_or(0);
+    child_results = ULongToHandle(static_cast<ULONG>(number));
+    SetHandleInformation(child_results, HANDLE_FLAG_INHERIT, 0);
+}
+
+void send_result(std::string_view bytes) {
+    DWORD written = 0;
+    WriteFile(child_results, bytes.data(), static_cast<DWORD>(bytes.size()), &written, nullptr);
+}
+
+void catch_interrupts() {
+    SetConsoleCtrlHandler([](DWORD) -> BOOL { return interruption = true; }, TRUE);
+}
+
+void throw_if_interrupted() {
+    if (interruption)
+        throw Interrupted();
+}
+
+void exit_interrupted() {
+    ExitProcess(CONTROL_C_EXIT);
+}
+
+} // namespace icd::os
