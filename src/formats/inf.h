@@ -1,0 +1,16 @@
+#pragma once
+
+#include "base/text.h"
+
+namespace icd {
+
+/// What a driver package's INF file says of itself.
+struct InfSummary {
+    std::string version;
+    std::string date;
+    Strings opencl_drivers; ///< File names given to OpenCLDriverName and OpenCLDriverNameWow.
+};
+
+InfSummary parse_inf(std::string_view bytes);
+
+} // namespace icd
