@@ -1,0 +1,20 @@
+#include "model/facts.h"
+
+#include "base/paths.h"
+#include "base/ranges.h"
+
+namespace icd {
+
+std::string Driver::family() const {
+    return vendor ? std::string(vendor->id) : library_stem(file_name(real_path));
+}
+
+const Experiment* Driver::experiment(Experiment::Purpose purpose) const {
+    const auto made = [&](const Experiment& e) { return e.purpose == purpose; };
+    const Experiment* best = first_where(experiments, [&](const Experiment& e) {
+        return made(e) && e.probe.device_count() > probe.device_count();
+    });
+    return best ? best : first_where(experiments, made);
+}
+
+} // namespace icd

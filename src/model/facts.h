@@ -1,0 +1,163 @@
+#pragma once
+
+#include "model/hardware.h"
+#include "model/opencl.h"
+#include "model/store.h"
+#include "model/vendors.h"
+
+// Everything that discovery and probing learn. Diagnosis and planning read nothing else.
+namespace icd {
+
+/// What the command line says about where to look and what to do.
+struct Request {
+    Strings search;
+    bool search_only = false;
+    std::string app;
+    std::string root;
+    std::string hardware_root;
+    std::string vendors_dir;
+    std::string state_dir;
+    Strings cygwin_roots;
+    Strings drivers;
+    Strings disable;
+    double timeout = 20;
+};
+
+struct Host {
+    bool windows = false; ///< The examined system, which under --root need not be ours.
+    bool cygwin = false;
+    bool offline = false;
+    std::string architecture;
+    std::string name;
+    std::string distribution;
+    std::string kernel;
+    Environment environment;
+    bool elevated = false;
+    Account user;
+    std::vector<unsigned> session_groups;
+    std::optional<Account> caller; ///< Who ran sudo.
+    std::string program;           ///< What to type to run icd-doctor,
+    std::string program_for_sudo;  ///< and what to type after sudo, which resets PATH.
+
+    std::optional<std::string> variable(const std::string& key) const { return value_of(environment, key); }
+};
+
+/// A further probe of a driver, made to test a guess.
+struct Experiment {
+    enum Purpose { Unhide, Reveal, FreshCache, BuildInCache, InCppProgram, AsCaller, AsCygwin, ByRealPath };
+
+    Purpose purpose;
+    EnvironmentChanges changes;
+    Probe probe;
+};
+
+struct KernelCache {
+    std::string variable;
+    std::string directory;
+    std::string obstacle; ///< The part of its path that keeps the user from writing there,
+    std::string reason;   ///< and how.
+    bool owned_by_root = false;
+    bool no_exec = false;
+    bool full = false;
+    bool no_linker = false;
+};
+
+struct Driver {
+    /// Why a driver that works may still be left unregistered.
+    enum Standing { Regular, Simulator, Virtual, Leftover, Companion, Private };
+
+    std::string id;
+    const Vendor* vendor = nullptr;
+    Library library;
+    std::string real_path;
+    std::string lasting_name; ///< What to write in an entry.
+    std::string found_by;     ///< The variable or option without which it would not have been found.
+    std::string broken_link;  ///< A registered name under which it does not work, though it does under its own.
+    Standing standing = Regular;
+    bool native = true;
+    bool requested = false; ///< By --driver.
+    std::string prefix;     ///< The conda environment or venv that holds it.
+    std::string package;    ///< Its folder in the DriverStore.
+    std::string package_version;
+    std::optional<ClosedPath> closed; ///< The part of its path that shuts out ordinary users.
+    std::string user_owned;           ///< Why root would not trust it.
+
+    std::vector<MissingDependency> missing;
+    Strings missing_companions;
+    std::string own_cpp_runtime; ///< A libstdc++ other than the system's.
+    std::optional<KernelCache> cache;
+
+    std::string untrusted;
+    std::string not_probed;
+    Probe probe;
+    std::vector<Experiment> experiments;
+
+    const std::string& path() const { return library.path; }
+    /// The same for all copies and versions of one driver.
+    std::string family() const;
+    const Experiment* experiment(Experiment::Purpose purpose) const;
+};
+
+/// The smallest set of drivers with which a loader fails.
+struct Conflict {
+    std::vector<size_t> drivers;
+    Probe probe;
+};
+
+struct LayerFailure {
+    std::string entry_path;
+    std::string library;
+    Probe probe;
+};
+
+struct Loader {
+    Library library;
+    bool is_default = false;
+    std::string found_by;
+    std::optional<CygwinTree> cygwin;
+    std::vector<size_t> own_stores; ///< What it reads when no variable is set.
+    std::vector<size_t> stores;     ///< What it reads now.
+    std::vector<size_t> layer_stores;
+
+    std::string untrusted; ///< It, or something that it would load.
+    std::string not_run;
+    Probe probe;
+    std::optional<Probe> without_variables;
+    std::optional<Conflict> conflict;
+    std::vector<LayerFailure> layer_failures;
+
+    const std::string& path() const { return library.path; }
+    const LoaderTraits& traits() const { return library.traits; }
+    /// Whether its losses are errors.
+    bool matters() const { return is_default || cygwin.has_value(); }
+};
+
+/// OCL_ICD_VENDORS or OPENCL_VENDOR_PATH.
+struct PathVariable {
+    enum Names { Nothing, Directory, EntryFile, LibraryFile };
+
+    std::string name;
+    std::string value;
+    Names names = Nothing;
+    std::optional<size_t> store;
+    Strings flaws;
+    Strings meant; ///< The directories that it would name once cleaned, or split at its separators.
+};
+
+struct Facts {
+    Request request;
+    Host host;
+    Hardware hardware;
+    std::vector<Loader> loaders; ///< The default one first.
+    std::vector<Store> stores;
+    std::vector<Driver> drivers;
+    std::vector<PathVariable> variables;
+    std::map<std::string, std::string> variable_sources; ///< The start-up file that sets a variable.
+    std::vector<Library> foreign_loaders;                ///< Of another architecture, or not where programs look.
+    std::vector<std::pair<std::string, MissingDependency>> broken_layers;
+    std::string cpp_runtime;
+    Strings searched;
+    Strings cut_short;
+};
+
+} // namespace icd

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "base/host_types.h"
+
+namespace icd {
+
+struct DeviceNode {
+    enum Access { Granted, Denied, Blocked }; ///< Blocked: the mode allows it, and a control group or policy does not.
+
+    std::string path;
+    bool exists = false;
+    unsigned mode = 0;
+    unsigned group = 0;
+    std::string group_name;
+    Access access = Granted;
+    bool caller_shut_out = false; ///< By its mode, the user who called sudo cannot open it.
+};
+
+struct Gpu {
+    std::string name;
+    std::string maker;   ///< A row of the table of makers, or empty.
+    std::string address; ///< On PCI, or a platform device's name.
+    unsigned pci_vendor = 0;
+    unsigned pci_device = 0;
+    std::string module;
+    std::string module_version;
+    bool helper_module_loaded = true;
+    std::string link; ///< "x16 at 32.0 GT/s", and its maximum if that is more.
+    bool awaits_restart = false;
+    std::vector<DeviceNode> nodes;
+};
+
+struct Hardware {
+    std::vector<Gpu> gpus;
+    std::string sandbox;
+    bool wsl = false;
+    bool wsl_has_nvidia = false;
+    bool has_nvidia_modprobe = false; ///< Setuid, so it loads modules and makes nodes for any user.
+    bool selinux_enforcing = false;
+};
+
+} // namespace icd

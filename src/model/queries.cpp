@@ -1,0 +1,182 @@
+#include "model/queries.h"
+
+#include "base/errors.h"
+#include "base/paths.h"
+#include "base/ranges.h"
+#include "model/loader_rules.h"
+
+namespace icd {
+namespace {
+
+/// The devices of this driver that may be the GPU, when the driver gives no PCI address.
+size_t unaddressed_matches(const Driver& driver, const Gpu& gpu) {
+    const bool dedicated = driver.vendor && driver.vendor->kind == Vendor::Gpu && driver.vendor->gpu_maker == gpu.maker;
+    const bool gpu_has_address = contains(gpu.address, ":") && gpu.pci_vendor != 0;
+    size_t count = 0;
+    for (const Platform& platform : driver.probe.platforms)
+        count += count_where(platform.devices, [&](const Device& device) {
+            const bool same_maker = device.is_gpu() && (gpu.pci_vendor == 0 || device.number("CL_DEVICE_VENDOR_ID") == gpu.pci_vendor);
+            return (device.pci_address.empty() || !gpu_has_address) && (dedicated || same_maker);
+        });
+    return count;
+}
+
+bool has_device_at(const Driver& driver, const Gpu& gpu) {
+    return any_of(driver.probe.platforms, [&](const Platform& platform) {
+        return any_of(platform.devices, [&](const Device& d) { return !gpu.address.empty() && d.pci_address == gpu.address; });
+    });
+}
+
+} // namespace
+
+const Loader* default_loader(const Facts& facts) {
+    return first_where(facts.loaders, [](const Loader& loader) { return loader.is_default; });
+}
+
+const Driver* driver_of(const Facts& facts, const Library& library) {
+    if (library.kind != Library::Driver)
+        return nullptr;
+    return first_where(facts.drivers, [&](const Driver& driver) { return driver.library.id == library.id; });
+}
+
+size_t index_of(const Facts& facts, const Driver& driver) {
+    return static_cast<size_t>(&driver - facts.drivers.data());
+}
+
+std::vector<const Loader*> readers_of(const Facts& facts, const Store& store) {
+    const auto index = static_cast<size_t>(&store - facts.stores.data());
+    std::vector<const Loader*> readers;
+    for (const Loader& loader : facts.loaders)
+        if (has(loader.stores, index) || has(loader.own_stores, index) || has(loader.layer_stores, index))
+            readers.push_back(&loader);
+    return readers;
+}
+
+bool presumed_usable(const Facts& facts, const Driver& driver) {
+    if (driver.probe.ending != Probe::NotRun)
+        return driver.probe.works();
+    return driver.native && driver.missing.empty() && (facts.host.offline || driver.library.needs_cygwin);
+}
+
+bool means(const Entry& entry, const Driver& driver) {
+    return any_of(entry.targets, [&](const Target& target) {
+        return target.library.kind == Library::Driver && target.library.id == driver.library.id;
+    });
+}
+
+const Entry* registration_of(const Facts& facts, const Driver& driver) {
+    const Entry* by_variable = nullptr;
+    for (const Store& store : facts.stores) {
+        const Entry* found = first_where(store.entries, [&](const Entry& entry) {
+            return !store.stray && entry.naming <= Entry::SuffixOnly && means(entry, driver);
+        });
+        if (found && store.variable.empty())
+            return found;
+        by_variable = by_variable ? by_variable : found;
+    }
+    return by_variable;
+}
+
+std::vector<const Driver*> loaded_from(const Facts& facts, const Loader& loader, const std::vector<size_t>& stores) {
+    std::vector<const Driver*> drivers;
+    for (const size_t index : stores)
+        for (const Entry& entry : facts.stores[index].entries)
+            if (reaction_to(loader.library, facts.stores[index], entry) == Reaction::Loads)
+                if (const Driver* driver = driver_of(facts, entry.literal))
+                    add_once(drivers, driver);
+    return drivers;
+}
+
+bool meets_fatal_entry(const Facts& facts, const Loader& loader) {
+    const auto has_one = [&](size_t index) {
+        const Store& store = facts.stores[index];
+        return any_of(store.entries, [&](const Entry& entry) {
+            const Reaction reaction = reaction_to(loader.library, store, entry);
+            return is_fatal(reaction) || reaction == Reaction::Stalls;
+        });
+    };
+    return any_of(loader.stores, has_one) || any_of(loader.layer_stores, has_one);
+}
+
+bool sees(const Facts& facts, const Loader& loader, const Driver& driver) {
+    if (loader.probe.ending != Probe::NotRun)
+        return includes(loader.probe, driver.probe);
+    const Experiment* as_cygwin = loader.cygwin ? driver.experiment(Experiment::AsCygwin) : nullptr;
+    return has(loaded_from(facts, loader, loader.stores), &driver) && !meets_fatal_entry(facts, loader) &&
+           objection_to(loader.traits(), driver.probe).empty() && (!as_cygwin || as_cygwin->probe.works()) &&
+           (driver.probe.ending == Probe::NotRun || !driver.probe.platforms.empty());
+}
+
+bool any_device_usable(const Facts& facts) {
+    const Loader* loader = default_loader(facts);
+    if (!loader || loader->probe.ending != Probe::NotRun)
+        return loader && loader->probe.works();
+    return any_of(facts.drivers, [&](const Driver& driver) {
+        return (driver.probe.ending == Probe::NotRun || driver.probe.works()) && sees(facts, *loader, driver);
+    });
+}
+
+bool could_serve(const Driver& driver, const Gpu& gpu) {
+    if (!driver.vendor || driver.standing == Driver::Leftover)
+        return false;
+    if (driver.vendor->kind == Vendor::AnyGpu && mesa_driver_for(gpu.module).empty())
+        return false;
+    return driver.vendor->gpu_maker.empty() ? driver.vendor->kind == Vendor::AnyGpu : driver.vendor->gpu_maker == gpu.maker;
+}
+
+std::vector<const Driver*> drivers_serving(const Facts& facts, const Gpu& gpu) {
+    std::vector<const Driver*> serving;
+    for (const Driver& driver : facts.drivers)
+        if (has_device_at(driver, gpu) || unaddressed_matches(driver, gpu) > 0)
+            serving.push_back(&driver);
+    return serving;
+}
+
+const Gpu* gpu_of(const Facts& facts, const Device& device) {
+    const auto& gpus = facts.hardware.gpus;
+    if (!device.pci_address.empty())
+        return first_where(gpus, [&](const Gpu& gpu) { return gpu.address == device.pci_address; });
+    const auto same_maker = [&](const Gpu& gpu) { return device.is_gpu() && gpu.pci_vendor == device.number("CL_DEVICE_VENDOR_ID"); };
+    return count_where(gpus, same_maker) == 1 ? first_where(gpus, same_maker) : nullptr;
+}
+
+std::vector<const Driver*> drivers_matching(const Facts& facts, const std::string& name) {
+    const auto is_name = [&](const std::string& text) {
+        return facts.host.windows ? same_ignoring_case(text, name) : text == name;
+    };
+    if (const Driver* by_id = first_where(facts.drivers, [&](const Driver& d) { return same_ignoring_case(d.id, name); }))
+        return {by_id};
+    std::vector<const Driver*> found;
+    for (const Store& store : facts.stores)
+        for (const Entry& entry : store.entries)
+            for (const Target& target : entry.targets) {
+                const bool named = is_name(entry.name) || is_name(entry.path) || entry.name == name + ".icd" || is_name(target.name);
+                if (const Driver* driver = named && found.empty() ? driver_of(facts, target.library) : nullptr)
+                    found.push_back(driver);
+            }
+    for (const Driver& driver : facts.drivers) {
+        const Strings spellings{driver.path(), driver.real_path, driver.lasting_name, driver.library.soname,
+                                file_name(driver.path()), file_name(driver.real_path)};
+        const bool usual_entry = driver.vendor && driver.vendor->entry_name == name;
+        if (found.empty() && !name.empty() && (usual_entry || any_of(spellings, is_name)))
+            found.push_back(&driver);
+    }
+    return found;
+}
+
+std::vector<const Driver*> drivers_named(const Facts& facts, const Strings& names) {
+    std::vector<const Driver*> drivers;
+    for (const std::string& name : names) {
+        const auto found = drivers_matching(facts, name);
+        if (found.empty()) {
+            const Strings ids = mapped(facts.drivers, [](const Driver& driver) { return driver.id; });
+            throw UsageError(format("no driver is called '{}'. {}", name,
+                                    ids.empty() ? "None was found at all." : format("The drivers here are {}.", listed(ids))));
+        }
+        for (const Driver* driver : found)
+            add_once(drivers, driver);
+    }
+    return drivers;
+}
+
+} // namespace icd

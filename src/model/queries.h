@@ -1,0 +1,39 @@
+#pragma once
+
+#include "model/facts.h"
+
+// Questions about the facts that several stages ask.
+namespace icd {
+
+const Loader* default_loader(const Facts& facts);
+const Driver* driver_of(const Facts& facts, const Library& library);
+size_t index_of(const Facts& facts, const Driver& driver);
+/// The loaders that read this store, now or when no variable is set.
+std::vector<const Loader*> readers_of(const Facts& facts, const Store& store);
+
+/// It has a device, or could not be asked and is presumed to.
+bool presumed_usable(const Facts& facts, const Driver& driver);
+/// Whether the entry is meant for this driver, however badly it is written or named.
+bool means(const Entry& entry, const Driver& driver);
+/// The first entry in service that is meant for this driver, in any place that a loader reads.
+const Entry* registration_of(const Facts& facts, const Driver& driver);
+/// The drivers that the rules say this loader loads from these stores, in its order.
+std::vector<const Driver*> loaded_from(const Facts& facts, const Loader& loader, const std::vector<size_t>& stores);
+/// Whether the rules say that some entry hangs or crashes it.
+bool meets_fatal_entry(const Facts& facts, const Loader& loader);
+/// Measured where the loader ran, and from the rules where it did not.
+bool sees(const Facts& facts, const Loader& loader, const Driver& driver);
+/// Whether programs that use the default loader get any device.
+bool any_device_usable(const Facts& facts);
+
+/// Whether this driver is of a kind that could serve the GPU.
+bool could_serve(const Driver& driver, const Gpu& gpu);
+/// The drivers that offer a device for this GPU.
+std::vector<const Driver*> drivers_serving(const Facts& facts, const Gpu& gpu);
+const Gpu* gpu_of(const Facts& facts, const Device& device);
+
+/// The drivers that an id, an entry's name, or a library's name or path stands for. Throws UsageError for none.
+std::vector<const Driver*> drivers_named(const Facts& facts, const Strings& names);
+std::vector<const Driver*> drivers_matching(const Facts& facts, const std::string& name);
+
+} // namespace icd
