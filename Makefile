@@ -7,7 +7,7 @@
 # V=1 shows the commands, and WERROR=1 makes warnings errors.
 
 BUILD ?= build
-VERSION := $(shell sed -n 's/^AC_INIT.*\[\([0-9.]*\)\])/\1/p' configure.ac)
+VERSION := $(shell sed -n 's/^AC_INIT.*\[\([0-9.]*\)\].*/\1/p' configure.ac)
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 .SUFFIXES:
@@ -64,8 +64,8 @@ $(STANDARD_HEADERS).gch: $(SETTINGS) $(TOOLCHAIN)
 
 $(OUT)/obj/%.o: %.cpp $(STANDARD_HEADERS).gch
 	$(call step,CXX) $(COMPILE) $(if $(filter $<,$(OWN_HEADERS)),,-include $(STANDARD_HEADERS)) -MMD -MP -c -o $@ $<
-# These set macros that must precede every header.
-OWN_HEADERS := src/base/log.cpp src/base/text.cpp
+# This sets a macro that must precede every header.
+OWN_HEADERS := src/base/log.cpp
 
 $(OUT)/obj/src/bandwidth/rig.o: $(OUT)/generated/kernels.inc
 $(OUT)/generated/kernels.inc: src/bandwidth/kernels.cl
