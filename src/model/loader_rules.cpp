@@ -62,7 +62,7 @@ std::string name_read_from(std::string_view bytes, LoaderTraits::Kind kind) {
 
 Reaction reaction_to(const Library& loader, const Store& store, const Entry& entry) {
     const bool read = entry.naming == Entry::Read || (entry.naming == Entry::SuffixOnly && loader.traits.kind != LoaderTraits::OclIcd);
-    if (!read || (entry.nested && !loader.traits.descends))
+    if (!read)
         return Reaction::Ignores;
     if (store.kind == Store::RegistryKey && (entry.value->type != RegistryValue::Dword || follows_oversized_value(store, entry)))
         return Reaction::Skips;

@@ -29,6 +29,17 @@ bool has_device_at(const Driver& driver, const Gpu& gpu) {
 
 } // namespace
 
+Strings relevant_variables() {
+    Strings names = driver_variables();
+    append(names, layer_variables());
+    append(names, words("OCL_ICD_DEFAULT_PLATFORM OCL_ICD_PLATFORM_SORT OCL_ICD_ASSUME_ICD_EXTENSION ONEAPI_DEVICE_SELECTOR "
+                        "LD_LIBRARY_PATH LD_PRELOAD POCL_CACHE_DIR NVIDIA_DRIVER_CAPABILITIES"));
+    for (const Vendor& vendor : vendors())
+        for (const std::string& setting : words(format("{} {}", vendor.hiding_variables, vendor.revealing_settings), " |"))
+            add_once(names, setting.substr(0, setting.find('=')));
+    return names;
+}
+
 const Loader* default_loader(const Facts& facts) {
     return first_where(facts.loaders, [](const Loader& loader) { return loader.is_default; });
 }

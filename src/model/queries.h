@@ -5,6 +5,9 @@
 // Questions about the facts that several stages ask.
 namespace icd {
 
+/// Every variable that changes which devices a program sees. None of them holds a secret.
+Strings relevant_variables();
+
 const Loader* default_loader(const Facts& facts);
 const Driver* driver_of(const Facts& facts, const Library& library);
 size_t index_of(const Facts& facts, const Driver& driver);

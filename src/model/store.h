@@ -28,7 +28,7 @@ struct Entry {
     std::string name;
     std::string path;
     Naming naming = Read;
-    bool nested = false;   ///< In a subdirectory.
+    
     bool packaged = false; ///< Known only where it has a duplicate.
 
     FileInfo item; ///< The directory item itself.

@@ -1,0 +1,75 @@
+#include "discover/cygwin.h"
+
+#include "base/errors.h"
+#include "base/paths.h"
+#include "base/ranges.h"
+#include "discover/registry_stores.h"
+#include "os/registry.h"
+#include "os/system.h"
+
+namespace icd {
+namespace {
+
+/// Programs that bundle Cygwin keep its DLLs beside themselves, in a folder of any name below the root.
+std::string find_in_tree(const Site& site, const std::string& root, const std::string& name) {
+    const std::string usual = join_path(root, "bin\\" + name);
+    for (const std::string& pattern : {usual, join_path(root, "*\\" + name), join_path(root, name)})
+        if (const Strings found = site.disk.expand(pattern); !found.empty())
+            return found.front();
+    return usual;
+}
+
+Strings roots_in_registry(Site& site) {
+    Strings roots;
+    for (const char* hive : {R"(HKLM\SOFTWARE)", R"(HKLM\SOFTWARE\WOW6432Node)", R"(HKCU\SOFTWARE)"})
+        for (const std::string key : {"setup", "Installations"})
+            for (const RegistryValue& value : os::read_key(format("{}\\Cygwin\\{}", hive, key)).value_or(std::vector<RegistryValue>())) {
+                const std::string root = replace_all(text_of(value), R"(\??\)", "");
+                if (!is_windows_path(root) || (key == "setup" && !same_ignoring_case(value.name, "rootdir")))
+                    continue;
+                roots.push_back(root);
+                if (starts_with(hive, "HKLM") && key == "setup")
+                    site.trust.vouch_for_folder(join_path(root, "bin"));
+            }
+    return roots;
+}
+
+} // namespace
+
+std::string drive_prefix_in(std::string_view fstab) {
+    std::string prefix = "/cygdrive";
+    for (const std::string& line : words(fstab, "\r\n"))
+        if (const Strings fields = words(line); fields.size() >= 3 && fields[0][0] != '#' && fields[2] == "cygdrive")
+            prefix = normalized(replace_all(fields[1], "\\040", " "));
+    return prefix;
+}
+
+std::string cygwin_loader_path(const Site& site, const CygwinTree& tree) { return find_in_tree(site, tree.root, "cygOpenCL-1.dll"); }
+
+std::vector<CygwinTree> find_cygwin_trees(Site& site) {
+    const auto is_cygwin = [&](const std::string& root) {
+        return site.disk.exists(find_in_tree(site, root, "cygwin1.dll")) || site.disk.exists(cygwin_loader_path(site, {root}));
+    };
+    Strings roots;
+    if (site.host.cygwin) {
+        roots.push_back(os::to_windows_path("/"));
+        site.trust.vouch_for_folder(join_path(roots.front(), "bin")); // Our own cygwin1.dll came from there.
+    }
+    for (const std::string& given : site.request.cygwin_roots) {
+        roots.push_back(site.absolute(given));
+        if (!is_cygwin(roots.back()))
+            throw UsageError(format("--cygwin-root {}: neither it nor a folder in it holds cygwin1.dll or cygOpenCL-1.dll.", given));
+    }
+    if (!site.host.offline)
+        append(roots, roots_in_registry(site));
+    append(roots, site.disk.expand(R"(C:\cygwin*)"));
+    append(roots, site.disk.expand(R"(C:\tools\cygwin*)"));
+
+    std::vector<CygwinTree> trees;
+    for (const std::string& root : roots)
+        if (!any_of(trees, [&](const CygwinTree& tree) { return same_path(tree.root, root); }) && is_cygwin(root))
+            trees.push_back({normalized(root), drive_prefix_in(site.disk.text(join_path(root, "etc\\fstab")))});
+    return trees;
+}
+
+} // namespace icd

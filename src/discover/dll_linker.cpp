@@ -1,0 +1,130 @@
+#include "base/paths.h"
+#include "base/ranges.h"
+#include "discover/classify.h"
+#include "discover/linker.h"
+#include "formats/pe.h"
+#include "os/system.h"
+
+#include <deque>
+#include <set>
+
+namespace icd {
+namespace {
+
+constexpr size_t most_dependencies = 1024;
+
+/// Windows maps these names to other DLLs; no such files need exist.
+bool is_api_set(const std::string& name) { return matches(name, "api-ms-*") || matches(name, "ext-ms-*"); }
+
+class DllLinker final : public Linker {
+public:
+    DllLinker(const Disk& disk, const Host& host) : disk_(disk), host_(host), windows_(windows_directory(host)) {
+        for (const std::string& directory : words(host.variable("PATH").value_or(""), host.cygwin ? ":" : ";"))
+            path_.push_back(os::to_windows_path(trim(directory, "\"")));
+        if (!disk.is_image())
+            own_folder_ = parent_of(os::to_windows_path(os::executable_path()));
+    }
+
+    Library find(const std::string& name, const std::string& architecture, Scope scope) override {
+        return find_from(scope == ThisProcess ? own_folder_ : "", name, architecture, scope);
+    }
+
+    Library find_for(const std::string& program, const std::string& name) override {
+        return find_from(parent_of(program), name, classify(disk_, program).architecture, ThisProcess);
+    }
+
+    const Dependencies& dependencies(const std::string& path) override {
+        const auto [found, is_new] = closures_.try_emplace(path);
+        if (is_new)
+            found->second = trace_dependencies(path);
+        return found->second;
+    }
+
+    Strings directories(Scope scope) const override { return search_order("", host_.architecture, scope); }
+
+private:
+    Strings search_order(const std::string& first, const std::string& architecture, Scope scope) const {
+        const bool wow = architecture == "x86" && host_.architecture != "x86";
+        Strings order = first.empty() ? Strings() : Strings{first};
+        append(order, {join_path(windows_, wow ? "SysWOW64" : "System32"), windows_});
+        append(order, scope == ThisProcess ? path_ : Strings());
+        return order;
+    }
+
+    Library find_from(const std::string& folder, const std::string& name, const std::string& architecture, Scope scope) const {
+        // The file system calls would drop a CR or refuse a quote in their own ways; LoadLibrary finds nothing.
+        const bool spellable = !name.empty() && name.find_first_of("\r\n\t\"") == std::string::npos;
+        Library best;
+        best.path = name;
+        if (!spellable || is_absolute(name))
+            return spellable && is_windows_path(name) ? classify(disk_, normalized(name)) : best;
+        for (const std::string& directory : search_order(folder, architecture, scope)) {
+            Library library = classify(disk_, join_path(directory, contains(name, ".") ? name : name + ".dll"));
+            if (library.architecture == architecture)
+                return library;
+            if (best.kind == Library::Missing && library.kind != Library::Missing)
+                best = library;
+        }
+        return best;
+    }
+
+    std::string lack_of(const Library& found, const PeImport& import, const std::string& architecture) const {
+        if (!found.is_binary() || found.architecture != architecture)
+            return found.is_binary() ? architecture + " code" : "part of its content";
+        const auto source = disk_.open(found.path);
+        const auto pe = source ? PeFile::parse(*source) : std::nullopt;
+        const std::string* absent = first_where(import.functions, [&](const std::string& f) { return pe && !pe->exports(f); });
+        return absent ? "the function " + *absent : "";
+    }
+
+    std::vector<PeImport> imports_of(const std::string& path) const {
+        const auto source = disk_.open(path);
+        const auto pe = source ? PeFile::parse(*source) : std::nullopt;
+        return pe ? pe->imports() : std::vector<PeImport>();
+    }
+
+    Dependencies trace_dependencies(const std::string& start) const {
+        Dependencies result;
+        const std::string architecture = classify(disk_, start).architecture;
+        const bool has_runtime = disk_.exists(join_path(windows_, "System32\\kernel32.dll"));
+        std::set<std::string> seen{lower(file_name(start))};
+        for (std::deque<std::pair<std::string, Strings>> queue{{start, {file_name(start)}}};
+             !queue.empty() && seen.size() < most_dependencies; queue.pop_front()) {
+            for (const PeImport& import : imports_of(queue.front().first)) {
+                const std::string name = lower(import.library);
+                const bool excused = is_api_set(name) || (!has_runtime && has(words("kernel32.dll msvcrt.dll advapi32.dll"), name));
+                if (excused || !seen.insert(name).second)
+                    continue;
+                Strings chain = queue.front().second;
+                chain.push_back(import.library);
+                const Library found = find_from(parent_of(start), import.library, architecture, ThisProcess);
+                const bool missing = found.kind == Library::Missing;
+                const std::string lacks = missing ? "" : lack_of(found, import, architecture);
+                if (missing || !lacks.empty()) {
+                    result.missing.push_back({chain, lacks, missing ? "" : found.path, "", search_order(parent_of(start), architecture, EveryProcess)});
+                    result.missing.back().sought.emplace_back("PATH");
+                    continue;
+                }
+                result.files.push_back(found.path);
+                if (!same_path(parent_of(parent_of(found.path)), windows_)) // Windows' own DLLs are taken as whole.
+                    queue.emplace_back(found.path, chain);
+            }
+        }
+        return result;
+    }
+
+    const Disk& disk_;
+    const Host& host_;
+    std::string windows_;
+    std::string own_folder_;
+    Strings path_;
+    std::map<std::string, Dependencies> closures_;
+};
+
+} // namespace
+
+std::string windows_directory(const Host& host) { return host.variable("SYSTEMROOT").value_or("C:\\Windows"); }
+
+std::unique_ptr<Linker> make_dll_linker(const Disk& disk, const Host& host) { return std::make_unique<DllLinker>(disk, host); }
+
+} // namespace icd

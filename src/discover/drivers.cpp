@@ -1,0 +1,163 @@
+#include "discover/drivers.h"
+
+#include "base/errors.h"
+#include "base/log.h"
+#include "base/paths.h"
+#include "base/ranges.h"
+#include "discover/classify.h"
+#include "discover/driver_store.h"
+#include "discover/kernel_cache.h"
+#include "discover/lasting_name.h"
+#include "discover/walk.h"
+#include "model/queries.h"
+
+namespace icd {
+namespace {
+
+class Collection {
+public:
+    explicit Collection(std::vector<Driver>& drivers) : drivers_(drivers) {}
+
+    Driver* add(const Library& library, const std::string& found_by) {
+        if (library.kind != Library::Driver)
+            return nullptr;
+        const auto [found, is_new] = indices_.try_emplace(library.id, drivers_.size());
+        if (is_new) {
+            drivers_.emplace_back().library = library;
+            drivers_.back().found_by = found_by;
+        }
+        Driver& driver = drivers_[found->second];
+        if (found_by.empty())
+            driver.found_by.clear();
+        return &driver;
+    }
+
+private:
+    std::vector<Driver>& drivers_;
+    std::map<FileId, size_t> indices_;
+};
+
+void add_from_entries(const Site& site, const Facts& facts, Collection& collection) {
+    for (const Store& store : facts.stores)
+        for (const Entry& entry : store.entries)
+            for (const Target& target : entry.targets) {
+                const bool by_path = !has_separator(target.name) && !site.host.windows &&
+                                     !(site.linker->find(target.name, target.library.architecture, Linker::EveryProcess).id == target.library.id);
+                collection.add(target.library, !store.variable.empty() ? store.variable : by_path ? "LD_LIBRARY_PATH" : "");
+            }
+}
+
+void add_requested(const Site& site, Collection& collection) {
+    for (const std::string& given : site.request.drivers) {
+        const std::string path = site.absolute(given);
+        if (!has_separator(given) && !site.disk.exists(path))
+            continue; // An id, which can be looked up only once all have theirs.
+        const Library library = classify(site.disk, path);
+        if (library.kind != Library::Driver)
+            throw UsageError(format("{}: {}.", given,
+                                    library.kind == Library::Missing  ? "there is no such file"
+                                    : library.kind == Library::Loader ? "that is a loader, not a driver"
+                                                                      : "that is not an OpenCL driver"));
+        collection.add(library, "--driver")->requested = true;
+    }
+}
+
+Strings missing_companions(const Site& site, const Driver& driver) {
+    Strings missing;
+    for (const std::string& alternatives : driver.vendor && !site.host.windows ? words(driver.vendor->companions) : Strings()) {
+        const auto is_installed = [&](const std::string& name) {
+            return site.linker->find_for(driver.real_path, name).is_binary() ||
+                   any_of(Strings{parent_of(driver.real_path), parent_of(parent_of(driver.real_path))},
+                          [&](const std::string& folder) { return !site.disk.expand(join_path(folder, name)).empty(); }) ||
+                   (contains(name, "*") && any_of(site.linker->cached_paths(), [&](const std::string& p) { return matches(file_name(p), name); }));
+        };
+        if (!any_of(words(alternatives, "|"), is_installed))
+            missing.push_back(trim(words(alternatives, "|").front(), "*"));
+    }
+    return missing;
+}
+
+std::optional<ClosedPath> closed_part(const Site& site, const std::string& path) {
+    Strings parts = ancestors_of(path);
+    parts.pop_back();
+    std::reverse(parts.begin(), parts.end());
+    parts.push_back(path);
+    for (const std::string& part : parts)
+        if (const FileInfo info = site.disk.status(part); (info.mode & (part == path ? 0004 : 0001)) == 0)
+            return ClosedPath{part, info.mode};
+    return std::nullopt;
+}
+
+void describe(Site& site, Driver& driver) {
+    driver.real_path = site.disk.real_path(driver.path());
+    for (const std::string& name : {file_name(driver.real_path), driver.library.soname, file_name(driver.path())})
+        driver.vendor = driver.vendor ? driver.vendor : vendor_of_library(name);
+    driver.native = driver.library.architecture == site.host.architecture;
+    driver.prefix = site.prefix_holding(driver.real_path);
+    const Vendor::Kind kind = driver.vendor ? driver.vendor->kind : Vendor::Gpu;
+    driver.standing = kind == Vendor::Simulator ? Driver::Simulator
+                      : kind == Vendor::Virtual ? Driver::Virtual
+                      : driver.prefix.empty()   ? Driver::Regular
+                                                : Driver::Private;
+    driver.lasting_name = lasting_name_of(site, driver);
+    if (!driver.native)
+        return;
+    driver.user_owned = site.objection_to(driver.library);
+    if (driver.library.needs_cygwin && !site.host.cygwin)
+        return;
+    const Dependencies& dependencies = site.linker->dependencies(driver.path());
+    driver.missing = dependencies.missing;
+    driver.missing_companions = missing_companions(site, driver);
+    if (driver.vendor)
+        driver.cache = inspect_kernel_cache(site, *driver.vendor);
+    if (site.host.windows)
+        return;
+    driver.closed = closed_part(site, driver.real_path);
+    const std::string* runtime = first_where(dependencies.files, [](const std::string& f) { return file_name(f) == "libstdc++.so.6"; });
+    if (runtime && !(site.disk.status(*runtime).id == site.find("libstdc++.so.6").id))
+        driver.own_cpp_runtime = *runtime;
+}
+
+void assign_ids(Facts& facts) {
+    const Loader* loader = default_loader(facts);
+    const auto in_use = loader ? loaded_from(facts, *loader, loader->stores) : std::vector<const Driver*>();
+    std::map<FileId, std::tuple<bool, bool, bool, bool, bool>> ranks;
+    for (const Driver& driver : facts.drivers)
+        ranks[driver.library.id] = {!driver.native, driver.standing >= Driver::Leftover && driver.standing != Driver::Private,
+                                    !has(in_use, &driver), !registration_of(facts, driver), driver.standing == Driver::Private};
+    std::stable_sort(facts.drivers.begin(), facts.drivers.end(),
+                     [&](const Driver& a, const Driver& b) { return ranks[a.library.id] < ranks[b.library.id]; });
+    std::map<std::string, size_t> copies;
+    for (Driver& driver : facts.drivers) {
+        driver.id = driver.family();
+        while (++copies[driver.id] > 1)
+            driver.id = format("{}-{}", driver.family(), copies[driver.id]);
+        trace(format("driver {}: {}", driver.id, driver.path()));
+    }
+    std::sort(facts.drivers.begin(), facts.drivers.end(), [](const Driver& a, const Driver& b) { return version_less(a.id, b.id); });
+}
+
+} // namespace
+
+void find_drivers(Site& site, const std::vector<Adapter>& adapters, Facts& facts) {
+    Collection collection(facts.drivers);
+    add_from_entries(site, facts, collection);
+    add_requested(site, collection);
+    for (const Sighting& sighting : walk_for_drivers(site, facts)) {
+        const Library library = classify(site.disk, sighting.path);
+        collection.add(library, sighting.found_by);
+        if (library.kind == Library::Loader && !default_loader(facts) && file_name(library.path) != "liboclgrind-rt.so" &&
+            !any_of(facts.foreign_loaders, [&](const Library& known) { return known.id == library.id; }))
+            facts.foreign_loaders.push_back(library);
+    }
+    for (Driver& driver : facts.drivers)
+        describe(site, driver);
+    if (site.host.windows)
+        judge_packages(site, adapters, facts);
+    assign_ids(facts);
+    for (const std::string& given : site.request.drivers)
+        if (!has_separator(given) && !site.disk.exists(site.absolute(given)))
+            facts.drivers[index_of(facts, *drivers_named(facts, {given}).front())].requested = true;
+}
+
+} // namespace icd

@@ -1,0 +1,198 @@
+#include "discover/entries.h"
+
+#include "base/paths.h"
+#include "base/ranges.h"
+#include "discover/classify.h"
+#include "formats/icd_text.h"
+#include "model/loader_rules.h"
+
+namespace icd {
+namespace {
+
+constexpr std::string_view cygwin_link_mark = "!<symlink>";
+
+bool is_name_character(char c) { return c == '_' || (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z'); }
+
+/// The name of the variable that begins at `at`, and the length of its whole spelling.
+std::pair<std::string, size_t> variable_at(const std::string& text, size_t at) {
+    const bool braced = text.compare(at, 2, "${") == 0;
+    if (braced || text[at] == '%') {
+        const size_t start = at + (braced ? 2 : 1);
+        const size_t end = text.find(braced ? '}' : '%', start);
+        return {end == std::string::npos ? "" : text.substr(start, end - start), end + 1 - at};
+    }
+    size_t end = at + 1;
+    while (end < text.size() && is_name_character(text[end]))
+        ++end;
+    return {text.substr(at + 1, end - at - 1), end - at};
+}
+
+std::optional<std::string> value_for_expansion(const Host& host, const std::string& name) {
+    if (name == "HOME" && host.caller)
+        return host.caller->home;
+    const auto* found = first_where(host.environment, [&](const auto& variable) {
+        return host.windows ? same_ignoring_case(variable.first, name) : variable.first == name;
+    });
+    return found ? std::optional(found->second) : std::nullopt;
+}
+
+Library open_in_cygwin(const Site& site, const CygwinTree& tree, const std::string& name) {
+    if (has_separator(name))
+        return site.find(is_absolute(name) ? tree.to_windows(name) : join_path(tree.root, name));
+    const std::string stem = starts_with(name, "lib") && contains(name, ".so") ? name.substr(3, name.find(".so") - 3) : "";
+    for (const char* folder : {"/usr/bin/", "/usr/lib/"})
+        for (const std::string& spelling : {name, "cyg" + stem + ".dll", "lib" + stem + ".dll"})
+            if (Library library = site.find(tree.to_windows(folder + spelling)); library.is_binary())
+                return library;
+    return site.linker->find(name, site.host.architecture, Linker::EveryProcess);
+}
+
+/// A relative path was typed in some directory. These are the likely ones.
+Library guess_relative(const Site& site, const Store& store, const std::string& name) {
+    const std::string home = value_for_expansion(site.host, "HOME").value_or("/");
+    for (const std::string& guess : {join_path(store.path, name), name, "/" + name, join_path(home, name), file_name(name)})
+        if (Library library = open_name(site, store, guess); library.is_binary()) {
+            library.path = contains(library.path, "./") ? site.disk.real_path(library.path) : library.path;
+            return library;
+        }
+    Library missing;
+    missing.path = name;
+    return missing;
+}
+
+void read_targets(Site& site, const Store& store, Entry& entry) {
+    const std::string first_line = name_read_from(*entry.bytes, LoaderTraits::OclIcd);
+    entry.literal = open_name(site, store, first_line);
+    // A real file may have any name, however much it looks like a slip.
+    const bool exact = entry.literal.is_binary() && first_line == name_read_from(*entry.bytes, LoaderTraits::Khronos) &&
+                       entry.bytes->size() <= first_line.size() + 1;
+    const IcdText text = exact ? IcdText{{first_line}, {}} : parse_icd_text(*entry.bytes);
+    entry.flaws = text.flaws;
+    constexpr size_t most_names = 32;
+    for (size_t i = 0; i < std::min(text.names.size(), most_names); ++i)
+        add_target(site, store, text.names[i], entry);
+}
+
+std::string_view flaw_of_kind(const Entry& entry) {
+    switch (entry.file.kind) {
+    case FileKind::Absent:
+        return "a link that leads nowhere";
+    case FileKind::Directory:
+        return "a directory in place of a file";
+    case FileKind::Fifo:
+        return "a FIFO in place of a file";
+    case FileKind::Special:
+        return "a device or socket in place of a file";
+    default:
+        return entry.file.size > largest_entry ? "more than 64 KiB of content" : "";
+    }
+}
+
+} // namespace
+
+std::string expand_like_a_shell(const Host& host, const std::string& text, Strings& flaws) {
+    std::string result = text;
+    if (starts_with(text, "~")) {
+        add_once(flaws, "a ~, which no loader expands");
+        const std::string user = text.substr(1, text.find('/') - 1);
+        const std::string home = user.empty() ? value_for_expansion(host, "HOME").value_or("~") : user == "root" ? "/root" : "/home/" + user;
+        result.replace(0, user.size() + 1, home);
+    }
+    for (size_t at = result.find_first_of("$%"); at != std::string::npos; at = result.find_first_of("$%", at)) {
+        const auto [name, length] = variable_at(result, at);
+        const auto value = name.empty() ? std::nullopt : value_for_expansion(host, name);
+        if (!name.empty())
+            add_once(flaws, "a variable, which no loader expands");
+        if (value)
+            result.replace(at, length, *value);
+        at += value ? value->size() : 1;
+    }
+    return result;
+}
+
+Entry::Naming naming_of(const std::string& name, const std::string& suffix) {
+    if (ends_with(name, suffix))
+        return name == suffix ? Entry::SuffixOnly : Entry::Read;
+    const auto fits = [&](std::string_view patterns) {
+        return any_of(words(patterns), [&](const std::string& pattern) { return matches(name, pattern); });
+    };
+    if (fits("*disable* *.off *.off.* *-off *_off *.no *.hidden *.inactive *.unused *.ignore *.ignored"))
+        return Entry::Disabled;
+    const bool backup = fits("*~ *.bak* *.bkp *.backup* *.old *.orig *.save* *.sw* *.dpkg-* *.ucf-* *.rpm* *.pac* *.apk-new #*# *.tmp");
+    return backup || ends_with(name, set_aside_suffix) ? Entry::Backup : Entry::Ignored;
+}
+
+Library open_name(const Site& site, const Store& store, const std::string& name) {
+    if (store.cygwin)
+        return open_in_cygwin(site, *store.cygwin, name);
+    return site.linker->find(name, store.architecture.empty() ? site.host.architecture : store.architecture, Linker::ThisProcess);
+}
+
+void add_target(Site& site, const Store& store, const std::string& name, Entry& entry) {
+    Target target{name, open_name(site, store, name), {}};
+    if (!target.library.is_binary()) {
+        target.name = expand_like_a_shell(site.host, name, entry.flaws);
+        target.library = open_name(site, store, target.name);
+    }
+    if (has_separator(target.name) && !is_absolute(target.name) && target.name.find_first_of("~$%") != 0) {
+        add_once(entry.flaws, "a relative path, which depends on where a program is started");
+        target.library = guess_relative(site, store, target.name);
+        target.name = target.library.path;
+    }
+    if (target.library.kind == Library::Directory)
+        add_once(entry.flaws, "a folder in place of the library");
+    if (store.kind == Store::RegistryKey || store.kind == Store::Adapters)
+        site.trust.vouch_for_file(target.library.path);
+    target.untrusted = site.objection_to(target.library);
+    entry.targets.push_back(target);
+}
+
+Entry read_entry_file(Site& site, const Store& store, const std::string& path, Entry::Naming naming) {
+    Entry entry;
+    entry.name = file_name(path);
+    entry.path = path;
+    entry.naming = naming;
+    entry.item = site.disk.link_status(path);
+    entry.file = site.disk.status(path);
+    if (entry.item.kind == FileKind::Link)
+        entry.link_target = site.disk.read_link(path);
+    if (!site.host.windows)
+        entry.untrusted = site.trust.objection_to_path(path);
+    if (entry.file.kind == FileKind::Regular && entry.file.size <= largest_entry)
+        entry.bytes = site.disk.read(path, largest_entry);
+
+    if (store.cygwin && entry.bytes && starts_with(*entry.bytes, cygwin_link_mark)) {
+        entry.naming = Entry::Opaque;
+    } else if (classify(site.disk, path).is_binary()) {
+        entry.flaws.emplace_back("a library in place of a library's name");
+        if (entry.item.kind == FileKind::Link)
+            add_target(site, store, site.disk.real_path(path), entry);
+    } else if (entry.bytes) {
+        read_targets(site, store, entry);
+    } else if (const std::string_view flaw = flaw_of_kind(entry); !flaw.empty()) {
+        entry.flaws.emplace_back(flaw);
+    }
+    return entry;
+}
+
+Entry read_listed_name(Site& site, const Store& store, const std::string& name) {
+    Entry entry;
+    entry.name = entry.path = name;
+    entry.bytes = name;
+    entry.literal = open_name(site, store, name);
+    const std::string cleaned = entry.literal.is_binary() ? name : unwrap_value(name, entry.flaws);
+    if (cleaned.empty()) {
+        entry.flaws.emplace_back("an empty item");
+    } else if (ends_with(cleaned, ".icd")) {
+        entry.flaws.emplace_back("an .icd file in place of a library");
+        entry.targets = read_entry_file(site, store, site.absolute(cleaned), Entry::Read).targets;
+    } else {
+        for (const std::string& part : entry.literal.is_binary() ? Strings{name} : words(cleaned, ";,"))
+            add_target(site, store, trim(part), entry);
+        if (entry.targets.size() > 1)
+            entry.flaws.emplace_back("the wrong separator");
+    }
+    return entry;
+}
+
+} // namespace icd

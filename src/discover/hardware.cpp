@@ -1,0 +1,221 @@
+#include "discover/hardware.h"
+
+#include "base/paths.h"
+#include "base/ranges.h"
+#include "os/files.h"
+#include "os/system.h"
+
+namespace icd {
+namespace {
+
+unsigned hexadecimal(const std::string& text) { return static_cast<unsigned>(parse_number(text, 16).value_or(0)); }
+
+const GpuMaker* maker_on_pci(unsigned vendor) {
+    return first_where(gpu_makers(), [&](const GpuMaker& maker) { return vendor != 0 && maker.pci_vendor == vendor; });
+}
+
+bool mode_admits(const FileInfo& info, unsigned user, const std::vector<unsigned>& groups) {
+    const unsigned shift = info.owner == user ? 6 : has(groups, info.group) ? 3 : 0;
+    return user == 0 || (info.mode >> shift & 6) == 6;
+}
+
+/// Reads sysfs, /proc and /dev.
+class Inventory {
+public:
+    explicit Inventory(const Site& site) : site_(site), disk_(site.request.hardware_root) {}
+
+    Hardware read() const {
+        Hardware hardware;
+        Strings devices = disk_.expand("/sys/bus/pci/devices/*");
+        std::sort(devices.begin(), devices.end());
+        for (const std::string& device : devices)
+            add_pci_gpu(device, hardware.gpus);
+        for (const std::string& device : disk_.expand("/sys/bus/platform/devices/*"))
+            add_board_gpu(device, hardware.gpus);
+        add_gpus_known_only_to_nvidia(hardware.gpus);
+        hardware.sandbox = sandbox();
+        hardware.wsl = disk_.exists("/dev/dxg") || contains(lower(disk_.text("/proc/sys/kernel/osrelease")), "microsoft");
+        hardware.wsl_has_nvidia = hardware.wsl && disk_.exists("/usr/lib/wsl/lib/libcuda.so.1");
+        hardware.has_nvidia_modprobe = (disk_.status("/usr/bin/nvidia-modprobe").mode & 04000) != 0;
+        hardware.selinux_enforcing = disk_.text("/sys/fs/selinux/enforce") == "1";
+        return hardware;
+    }
+
+private:
+    std::string sandbox() const {
+        const auto is_set = [&](const char* name) { return site_.host.variable(name).has_value(); };
+        if (is_set("FLATPAK_ID") || disk_.exists("/.flatpak-info"))
+            return "Flatpak";
+        if (is_set("SNAP_NAME") || is_set("SNAP"))
+            return "Snap";
+        if (is_set("APPTAINER_CONTAINER") || is_set("SINGULARITY_CONTAINER") || disk_.exists("/.singularity.d"))
+            return "Apptainer";
+        if (is_set("KUBERNETES_SERVICE_HOST"))
+            return "Kubernetes";
+        if (disk_.exists("/run/.containerenv") || site_.host.variable("container") == "podman")
+            return "Podman";
+        return disk_.exists("/.dockerenv") ? "Docker" : "";
+    }
+
+    DeviceNode node(const std::string& path) const {
+        const FileInfo info = disk_.status(path);
+        const Host& host = site_.host;
+        DeviceNode node{path, info.kind != FileKind::Absent && info.kind != FileKind::Directory, info.mode, info.group, os::group_name(info.group)};
+        if (!node.exists)
+            return node;
+        if (!os::can_write(disk_.host_path(path)))
+            node.access = mode_admits(info, host.user.id, host.session_groups) ? DeviceNode::Blocked : DeviceNode::Denied;
+        node.caller_shut_out = host.caller && !mode_admits(info, host.caller->id, host.caller->groups);
+        return node;
+    }
+
+    std::string nvidia_field(const Gpu& gpu, std::string_view label) const {
+        for (const std::string& line : words(disk_.text(format("/proc/driver/nvidia/gpus/{}/information", gpu.address)), "\n"))
+            if (starts_with(line, label))
+                return trim(line.substr(label.size()));
+        return {};
+    }
+
+    std::string version_of(const std::string& module) const {
+        std::string version = disk_.text(format("/sys/module/{}/version", module));
+        // Sandboxes often show /proc and hide /sys/module.
+        for (const std::string& word : version.empty() && module == "nvidia" ? words(disk_.text("/proc/driver/nvidia/version")) : Strings())
+            if (version.empty() && matches(word, "*.*") && parse_number(replace_all(word, ".", "")))
+                version = word;
+        return version;
+    }
+
+    void read_kernel_side(const std::string& device, const GpuMaker* maker, size_t same_maker_before, Gpu& gpu) const {
+        gpu.module = gpu.module.empty() ? file_name(disk_.read_link(device + "/driver")) : gpu.module;
+        gpu.module_version = gpu.module.empty() ? "" : version_of(gpu.module);
+        const bool vendor_module = maker && has(words(maker->modules), gpu.module);
+        Strings paths = vendor_module ? words(maker->nodes) : Strings();
+        if (gpu.module == "nvidia") {
+            const std::string minor = nvidia_field(gpu, "Device Minor:");
+            paths.push_back("/dev/nvidia" + (minor.empty() ? std::to_string(same_maker_before) : minor));
+        } else if (const Strings render = disk_.expand(device + "/drm/renderD*"); !render.empty()) {
+            paths.push_back("/dev/dri/" + file_name(render.front()));
+        }
+        gpu.nodes = mapped(paths, [&](const std::string& path) { return node(path); });
+        if (vendor_module && !maker->helper_module.empty())
+            gpu.helper_module_loaded = disk_.exists(format("/sys/module/{}", maker->helper_module)) || !disk_.exists("/sys/module/" + gpu.module);
+    }
+
+    std::string link_of(const std::string& device) const {
+        const auto describe = [&](std::string_view which) {
+            const std::string width = disk_.text(format("{}/{}_link_width", device, which));
+            const std::string speed = trim(replace_all(disk_.text(format("{}/{}_link_speed", device, which)), "PCIe", ""));
+            return contains(speed, "GT/s") && width != "0" ? format("x{} at {}", width, speed) : "";
+        };
+        const std::string now = describe("current");
+        const std::string best = describe("max");
+        return now.empty() || best.empty() || now == best ? now : format("{}, of {}", now, best);
+    }
+
+    std::string name_of(const Gpu& gpu) const {
+        std::string name = nvidia_field(gpu, "Model:");
+        for (const char* path : {"/usr/share/hwdata/pci.ids", "/usr/share/misc/pci.ids", "/usr/share/pci.ids"})
+            if (name.empty() || name == "Unknown")
+                name = name_in_pci_ids(disk_.read(path, 16 << 20).value_or(""), gpu.pci_vendor, gpu.pci_device);
+        name = name.empty() ? format("GPU {:04x}:{:04x}", gpu.pci_vendor, gpu.pci_device) : name;
+        return starts_with(name, gpu.maker) ? name : format("{} {}", gpu.maker, name);
+    }
+
+    void add_pci_gpu(const std::string& device, std::vector<Gpu>& gpus) const {
+        const unsigned kind = hexadecimal(disk_.text(device + "/class")) >> 16;
+        if (kind != 0x03 && kind != 0x12)
+            return;
+        Gpu gpu;
+        gpu.address = file_name(device);
+        gpu.pci_vendor = hexadecimal(disk_.text(device + "/vendor"));
+        gpu.pci_device = hexadecimal(disk_.text(device + "/device"));
+        const GpuMaker* maker = maker_on_pci(gpu.pci_vendor);
+        // Most accelerators are NPUs, which have no OpenCL.
+        const bool computes = kind == 0x03 || (maker && maker->name != "Intel");
+        if (!computes || is_display_only(gpu.pci_vendor, gpu.pci_device))
+            return;
+        gpu.maker = maker ? maker->name : "";
+        gpu.name = name_of(gpu);
+        gpu.link = link_of(device);
+        read_kernel_side(device, maker, count_where(gpus, [&](const Gpu& other) { return other.maker == gpu.maker; }), gpu);
+        if (!starts_with(gpu.module, "vfio") && gpu.module != "pci-stub" && gpu.module != "pciback") // Kept for a virtual machine.
+            gpus.push_back(gpu);
+    }
+
+    void add_board_gpu(const std::string& device, std::vector<Gpu>& gpus) const {
+        for (const std::string& compatible : words(disk_.text(device + "/of_node/compatible"), {"\0", 1}))
+            for (const GpuMaker& maker : gpu_makers()) {
+                if (!any_of(words(maker.board_names), [&](const std::string& pattern) { return matches(compatible, pattern); }))
+                    continue;
+                Gpu gpu;
+                gpu.maker = maker.name;
+                gpu.name = format("{} {}", maker.name, compatible.substr(compatible.find(',') + 1));
+                gpu.address = file_name(device);
+                read_kernel_side(device, &maker, 0, gpu);
+                return gpus.push_back(gpu);
+            }
+    }
+
+    /// Some sandboxes have no PCI bus in sysfs, but pass NVIDIA's own list through.
+    void add_gpus_known_only_to_nvidia(std::vector<Gpu>& gpus) const {
+        const GpuMaker* maker = find_gpu_maker("NVIDIA");
+        for (const std::string& path : disk_.expand("/proc/driver/nvidia/gpus/*")) {
+            Gpu gpu;
+            gpu.address = file_name(path);
+            if (disk_.exists("/sys/bus/pci/devices/" + gpu.address))
+                continue;
+            gpu.maker = maker->name;
+            gpu.pci_vendor = maker->pci_vendor;
+            gpu.module = "nvidia";
+            gpu.name = name_of(gpu);
+            read_kernel_side(path, maker, gpus.size(), gpu);
+            gpus.push_back(gpu);
+        }
+    }
+
+    const Site& site_;
+    Disk disk_;
+};
+
+Hardware from_adapters(const std::vector<Adapter>& adapters) {
+    Hardware hardware;
+    for (const Adapter& adapter : adapters) {
+        const auto field = [&, id = lower(adapter.hardware_id)](const char* label) {
+            return contains(id, label) ? hexadecimal(id.substr(id.find(label) + 4, 4)) : 0;
+        };
+        Gpu gpu;
+        gpu.name = adapter.description;
+        gpu.address = adapter.pci_address;
+        gpu.pci_vendor = field("ven_");
+        gpu.pci_device = field("dev_");
+        gpu.awaits_restart = adapter.awaits_restart;
+        const GpuMaker* maker = matches(adapter.hardware_id, "*QCOM*") ? find_gpu_maker("Qualcomm") : maker_on_pci(gpu.pci_vendor);
+        gpu.maker = maker ? maker->name : "";
+        if (!adapter.component && (maker || gpu.pci_vendor != 0) && !is_display_only(gpu.pci_vendor, gpu.pci_device))
+            hardware.gpus.push_back(gpu);
+    }
+    return hardware;
+}
+
+} // namespace
+
+std::string name_in_pci_ids(std::string_view ids, unsigned vendor, unsigned device) {
+    const size_t start = ids.find(format("\n{:04x}  ", vendor));
+    const std::string wanted = format("\t{:04x}  ", device);
+    for (size_t at = start == std::string_view::npos ? start : ids.find('\n', start + 1); at != std::string_view::npos;) {
+        const size_t end = ids.find('\n', at + 1);
+        const std::string_view line = ids.substr(at + 1, end - at - 1);
+        if (starts_with(line, wanted)) // "GA102 [GeForce RTX 3090]": people know the part in brackets.
+            return trim(contains(line, "[") ? line.substr(line.find('[')) : line.substr(wanted.size()), "[] \r");
+        at = starts_with(line, "\t") || starts_with(line, "#") ? end : std::string_view::npos;
+    }
+    return {};
+}
+
+Hardware find_hardware(const Site& site, const std::vector<Adapter>& adapters) {
+    if (site.host.windows)
+        return from_adapters(adapters);
+    return site.host.offline && site.request.hardware_root.empty() ? Hardware() : Inventory(site).read();
+}
+
+} // namespace icd

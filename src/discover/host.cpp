@@ -1,0 +1,93 @@
+#include "discover/host.h"
+
+#include "base/paths.h"
+#include "base/ranges.h"
+#include "discover/classify.h"
+#include "model/distributions.h"
+#include "os/files.h"
+#include "os/system.h"
+
+namespace icd {
+namespace {
+
+std::string own_architecture() { return classify(Disk(""), os::to_windows_path(os::executable_path())).architecture; }
+
+std::string architecture_of_image(const Disk& disk) {
+    const Strings witnesses = disk.is_windows()
+                                  ? Strings{R"(C:\Windows\System32\kernel32.dll)", R"(C:\Windows\System32\OpenCL.dll)", R"(C:\*\bin\cygwin1.dll)"}
+                                  : words("/bin/sh /usr/bin/env /usr/lib64/libOpenCL.so.1 /usr/lib/*64-linux-*/libOpenCL.so.1 "
+                                          "/usr/lib/*/libOpenCL.so.1 /usr/lib/libOpenCL.so.1");
+    for (const std::string& pattern : witnesses)
+        for (const std::string& path : disk.expand(pattern))
+            if (const Library witness = classify(disk, path); !witness.architecture.empty())
+                return witness.architecture;
+    return own_architecture();
+}
+
+void read_distribution(const Disk& disk, Host& host) {
+    Environment release;
+    for (const std::string& line : words(disk.text(disk.exists("/etc/os-release") ? "/etc/os-release" : "/usr/lib/os-release"), "\n"))
+        if (const size_t equals = line.find('='); equals != std::string::npos)
+            release[line.substr(0, equals)] = trim(line.substr(equals + 1), "\"'\r");
+    host.name = value_of(release, "PRETTY_NAME").value_or("Linux");
+    host.distribution = distribution_named(words(release["ID"] + " " + release["ID_LIKE"]));
+}
+
+std::optional<Account> who_called_sudo(const Host& host) {
+    for (const char* name : {"SUDO_UID", "PKEXEC_UID"})
+        if (const auto id = parse_number(host.variable(name).value_or("")); id && *id != 0 && *id < UINT32_MAX)
+            return os::find_account(static_cast<unsigned>(*id));
+    return std::nullopt;
+}
+
+void name_ourselves(Host& host) {
+    const std::string self = os::executable_path();
+    const std::string name = host.windows && ends_with(self, ".exe") ? file_name(self.substr(0, self.size() - 4)) : file_name(self);
+    const std::string on_path = find_program(host, name);
+    host.program = !on_path.empty() && os::status(on_path).id == os::status(self).id ? name : self;
+    // Red Hat's sudo leaves /usr/local/bin off its PATH.
+    const bool debian_like = host.distribution == "debian" || host.distribution == "ubuntu";
+    const bool sudo_finds_it = parent_of(self) == "/usr/bin" || (debian_like && parent_of(self) == "/usr/local/bin");
+    host.program_for_sudo = sudo_finds_it ? name : self;
+}
+
+} // namespace
+
+std::string find_program(const Host& host, const std::string& name) {
+    const bool native_windows = os::family() == os::Family::Windows;
+    for (const std::string& directory : words(host.variable("PATH").value_or(""), native_windows ? ";" : ":")) {
+        const std::string path = join_path(directory, native_windows ? name + ".exe" : name);
+        if (const FileInfo info = os::status(path); info.kind == FileKind::Regular && (native_windows || (info.mode & 0111) != 0))
+            return os::absolute_path(path);
+    }
+    return {};
+}
+
+Host describe_host(const Disk& disk) {
+    Host host;
+    host.windows = disk.is_windows();
+    host.offline = disk.is_image();
+    host.cygwin = !host.offline && os::family() == os::Family::Cygwin;
+    host.architecture = host.offline ? architecture_of_image(disk) : own_architecture();
+    host.environment = os::environment();
+    host.user = os::current_account();
+    if (host.windows)
+        host.name = host.cygwin ? "Cygwin" : "Windows";
+    else
+        read_distribution(disk, host);
+    if (host.cygwin)
+        host.distribution = "cygwin";
+    name_ourselves(host);
+    if (host.offline) {
+        host.environment.clear();
+        return host;
+    }
+    host.kernel = os::kernel_name();
+    host.elevated = os::elevated();
+    host.session_groups = os::session_groups();
+    if (host.elevated && !host.windows)
+        host.caller = who_called_sudo(host);
+    return host;
+}
+
+} // namespace icd

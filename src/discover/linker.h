@@ -1,0 +1,36 @@
+#pragma once
+
+#include "discover/disk.h"
+#include "model/facts.h"
+
+namespace icd {
+
+struct Dependencies {
+    Strings files;
+    std::vector<MissingDependency> missing;
+};
+
+/// Finds libraries as the examined system's dynamic linker would, without loading any.
+class Linker {
+public:
+    enum Scope { ThisProcess, EveryProcess }; ///< With our variables, or without.
+
+    virtual ~Linker() = default;
+    /// What opening this name gives. A library of another architecture is returned only if there is no other.
+    virtual Library find(const std::string& name, const std::string& architecture, Scope scope) = 0;
+    /// All that loading this file brings in, in the linker's order.
+    virtual const Dependencies& dependencies(const std::string& path) = 0;
+    /// What this program or library would get if it opened the name itself.
+    virtual Library find_for(const std::string& program, const std::string& name) = 0;
+    virtual Strings directories(Scope scope) const = 0;
+    /// Every library in the linker's cache, which Windows lacks.
+    virtual Strings cached_paths() const { return {}; }
+};
+
+std::unique_ptr<Linker> make_elf_linker(const Disk& disk, const Host& host);
+std::unique_ptr<Linker> make_dll_linker(const Disk& disk, const Host& host);
+
+/// `C:\Windows`, or wherever this system has it.
+std::string windows_directory(const Host& host);
+
+} // namespace icd

@@ -1,0 +1,130 @@
+#include "discover/loaders.h"
+
+#include "base/errors.h"
+#include "base/log.h"
+#include "base/paths.h"
+#include "base/ranges.h"
+#include "discover/classify.h"
+#include "discover/cygwin.h"
+#include "discover/host.h"
+
+namespace icd {
+namespace {
+
+constexpr const char* linux_name = "libOpenCL.so.1";
+
+void add_loader(Site& site, Facts& facts, Library library, const std::string& found_by, bool is_default = false,
+                const std::optional<CygwinTree>& cygwin = std::nullopt) {
+    // A driver under the loader's name is what programs get, as on boards that link libOpenCL.so to libmali.so.
+    const bool usable = library.kind == Library::Loader || (is_default && library.kind != Library::Missing);
+    const auto same = [&](const Library& other) { return other.id == library.id; };
+    if (!usable || any_of(facts.loaders, [&](const Loader& l) { return same(l.library); }) || any_of(facts.foreign_loaders, same))
+        return;
+    if (library.is_binary() && library.architecture != site.host.architecture)
+        return facts.foreign_loaders.push_back(library);
+    trace(format("loader {}", library.path));
+    Loader loader;
+    loader.untrusted = site.objection_to(library);
+    library.traits.descends = library.traits.kind == LoaderTraits::OclIcd && !site.prefix_holding(library.path).empty();
+    if (!site.host.windows && library.kind == Library::Loader) // Not /lib/... beside /usr/lib/...
+        library.path = join_path(site.disk.real_path(parent_of(library.path)), file_name(library.path));
+    loader.library = library;
+    loader.is_default = is_default;
+    loader.found_by = found_by;
+    loader.cygwin = cygwin;
+    facts.loaders.push_back(loader);
+}
+
+/// A script gets its interpreter's libraries.
+std::string program_behind(const Site& site, const std::string& path) {
+    const std::string start = site.disk.read(path, 256).value_or("");
+    const Strings line = starts_with(start, "#!") ? words(start.substr(2, start.find('\n') - 2)) : Strings();
+    if (line.empty())
+        return path;
+    return file_name(line[0]) == "env" && line.size() > 1 ? find_program(site.host, line.back()) : line[0];
+}
+
+Library loader_of_app(Site& site, const std::string& usual_name) {
+    const std::string& given = site.request.app;
+    std::string path = site.absolute(given);
+    if (!site.disk.exists(path) && !has_separator(given))
+        path = find_program(site.host, given);
+    if (!site.disk.is_file(path))
+        throw UsageError(format("--app {}: {}.", given, site.disk.exists(path) ? "it is not a file" : "there is no such file"));
+    path = program_behind(site, path);
+    Library app = classify(site.disk, path);
+    if (app.architecture.empty() || app.kind == Library::Damaged)
+        throw UsageError(format("--app {}: it is not a program or a library of this system.", given));
+    if (app.architecture != site.host.architecture)
+        throw UsageError(format("--app {}: it is built for {}, and this icd-doctor examines {}.", given, app.architecture, site.host.architecture));
+    if (app.kind == Library::Loader) {
+        site.trust.vouch_for_file(path);
+        return app;
+    }
+    for (const std::string& file : site.linker->dependencies(site.disk.real_path(path)).files)
+        if (Library library = classify(site.disk, file); library.kind == Library::Loader)
+            return library;
+    return site.linker->find_for(path, usual_name); // It may open the loader itself, at run time.
+}
+
+void find_on_linux(Site& site, Facts& facts) {
+    const Library ours = site.find(linux_name);
+    const Library everyones = site.linker->find(linux_name, site.host.architecture, Linker::EveryProcess);
+    if (!site.request.app.empty())
+        add_loader(site, facts, loader_of_app(site, linux_name), "--app", true);
+    add_loader(site, facts, ours, ours.id == everyones.id ? "" : "LD_LIBRARY_PATH", site.request.app.empty());
+
+    const auto look_in = [&](const std::string& pattern, const std::string& found_by) {
+        for (const std::string& path : site.disk.expand(join_path(pattern, linux_name)))
+            add_loader(site, facts, classify(site.disk, path), found_by);
+    };
+    for (const std::string& directory : words(site.host.variable("LD_LIBRARY_PATH").value_or(""), ":"))
+        look_in(site.absolute(directory), "LD_LIBRARY_PATH");
+    for (const char* variable : {"CONDA_PREFIX", "CUDA_HOME", "CUDA_PATH"})
+        for (const char* below : {"lib", "lib64", "targets/*/lib"})
+            if (const auto prefix = site.host.variable(variable); prefix && is_absolute(*prefix))
+                look_in(join_path(*prefix, below), variable);
+    if (site.request.search_only)
+        return;
+    for (const std::string& path : site.linker->cached_paths())
+        if (file_name(path) == linux_name)
+            add_loader(site, facts, classify(site.disk, path), "");
+    for (const std::string& directory : site.linker->directories(Linker::EveryProcess))
+        look_in(directory, "");
+    for (const char* pattern : {"/usr/local/cuda/lib64", "/usr/local/cuda*/targets/*/lib", "/opt/cuda/lib64"})
+        look_in(pattern, "");
+}
+
+void find_on_windows(Site& site, Facts& facts) {
+    const std::vector<CygwinTree> trees = find_cygwin_trees(site);
+    const auto tree_of = [&](const Library& library) {
+        const auto* tree = first_where(trees, [&](const CygwinTree& t) { return is_within(library.path, t.root); });
+        if (tree || library.traits.kind != LoaderTraits::OclIcd)
+            return tree ? std::optional(*tree) : std::nullopt;
+        // cygwin1.dll takes the folder above its own as the root.
+        return std::optional(CygwinTree{parent_of(parent_of(library.path))});
+    };
+    const bool app = !site.request.app.empty();
+    if (app) {
+        const Library library = loader_of_app(site, "OpenCL.dll");
+        add_loader(site, facts, library, "--app", true, tree_of(library));
+    }
+    if (site.host.cygwin)
+        add_loader(site, facts, classify(site.disk, cygwin_loader_path(site, trees.front())), "", !app, trees.front());
+    add_loader(site, facts, site.find("OpenCL.dll"), "", !app && !site.host.cygwin);
+    for (const std::string& architecture : {site.host.architecture, std::string("x86")})
+        add_loader(site, facts, site.linker->find("OpenCL.dll", architecture, Linker::EveryProcess), "");
+    for (const CygwinTree& tree : trees)
+        add_loader(site, facts, classify(site.disk, cygwin_loader_path(site, tree)), "", false, tree);
+}
+
+} // namespace
+
+void find_loaders(Site& site, Facts& facts) {
+    if (site.host.windows)
+        find_on_windows(site, facts);
+    else
+        find_on_linux(site, facts);
+}
+
+} // namespace icd

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "discover/disk.h"
+#include "discover/linker.h"
+#include "discover/trust.h"
+
+namespace icd {
+
+/// The system under examination, and the means of looking at it.
+struct Site {
+    explicit Site(const Request& asked);
+    Site(const Site&) = delete;
+    Site& operator=(const Site&) = delete;
+
+    /// A path from the command line or a variable, as the examined system spells it in full.
+    std::string absolute(const std::string& path) const;
+    Library find(const std::string& name) const { return linker->find(name, host.architecture, Linker::ThisProcess); }
+    std::string objection_to(const Library& library) { return library.is_binary() ? trust.objection_to_library(library.path, *linker) : ""; }
+    /// The conda environment or venv that holds this path, if any.
+    std::string prefix_holding(const std::string& path) const;
+
+    Request request;
+    Disk disk;
+    Host host;
+    std::unique_ptr<Linker> linker;
+    Trust trust;
+};
+
+} // namespace icd

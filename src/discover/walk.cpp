@@ -1,0 +1,187 @@
+#include "discover/walk.h"
+
+#include "base/errors.h"
+#include "base/log.h"
+#include "base/parallel.h"
+#include "base/paths.h"
+#include "base/ranges.h"
+#include "discover/classify.h"
+#include "os/process.h"
+
+#include <deque>
+#include <set>
+#include <thread>
+
+namespace icd {
+namespace {
+
+constexpr size_t most_items_per_place = 100'000;
+
+struct Place {
+    std::string path;
+    int depth = 0;
+    std::string found_by = {};
+    std::string_view only = {}; ///< A pattern for file names, where reading every library would take too long.
+    bool listed = true;
+};
+
+/// Large trees that hold no driver.
+bool is_pruned(const std::string& name) {
+    static const Strings patterns = words(
+        ".* include share src doc docs man locale python* site-packages dist-packages node_modules pkgs envs firmware modules gconv "
+        "perl* ruby* jvm gcc gcc-cross debug stubs cmake pkgconfig rustlib go go-* wine systemd udev qt5 qt6 gstreamer-* "
+        "libreoffice nsight* llvm-* clang R texlive");
+    return any_of(patterns, [&](const std::string& pattern) { return matches(name, pattern); });
+}
+
+void add_places(const Site& site, std::vector<Place>& places, const std::string& pattern, Place model) {
+    for (const std::string& path : site.disk.expand(pattern)) {
+        model.path = path;
+        places.push_back(model);
+    }
+}
+
+void add_linux_places(const Site& site, std::vector<Place>& places) {
+    for (const std::string& directory : site.linker->directories(Linker::EveryProcess))
+        places.push_back({directory, 2});
+    for (const char* path : {"/usr/local", "/usr/libexec", "/opt"})
+        add_places(site, places, path, {"", path == std::string_view("/usr/local") ? 4 : 0});
+    add_places(site, places, "/opt/*", {"", 7, "", "", false});
+    for (const char* path : {"/.singularity.d/libs", "/var/lib/snapd/lib/gl", "/run/opengl-driver/lib", "/run/nvidia/driver/usr/lib*",
+                             "/usr/lib/wsl", "/vendor/lib64", "/usr/lib/*-linux-*/GL/*/lib"})
+        add_places(site, places, path, {"", 2});
+}
+
+void add_windows_places(const Site& site, const Facts& facts, std::vector<Place>& places) {
+    const std::string windows = windows_directory(site.host);
+    add_places(site, places, join_path(windows, R"(System32\DriverStore\FileRepository)"), {"", 3});
+    for (const char* folder : {"System32", "SysWOW64"})
+        add_places(site, places, join_path(windows, folder), {"", 0, "", "*cl*.dll"});
+    for (const std::string& programs : {site.host.variable("PROGRAMFILES").value_or("C:\\Program Files"),
+                                        site.host.variable("PROGRAMFILES(X86)").value_or("C:\\Program Files (x86)")}) {
+        for (const char* vendor : {"Intel*", "AMD*", "NVIDIA Corporation", "pocl*", "Oclgrind*", "Common Files\\Intel"})
+            add_places(site, places, join_path(programs, vendor), {"", 7});
+        add_places(site, places, programs, {"", 3, "", "*cl*.dll"});
+    }
+    for (const Loader& loader : facts.loaders)
+        if (loader.cygwin)
+            places.push_back({parent_of(loader.path()), 0, "", "*cl*.dll"});
+}
+
+/// A driver that moved is usually near its old place, and the real one lies beside a look-alike.
+void add_places_near_entries(const Site& site, const Facts& facts, std::vector<Place>& places) {
+    for (const Store& store : facts.stores)
+        for (const Entry& entry : store.entries)
+            for (const Target& target : entry.targets) {
+                const Library& library = target.library;
+                if (store.stray || library.kind == Library::Driver || library.kind == Library::Layer || !is_absolute(library.path))
+                    continue;
+                Strings folders = ancestors_of(library.path);
+                folders.insert(folders.begin(), library.path);
+                const std::string* nearest = first_where(folders, [&](const std::string& f) { return site.disk.is_directory(f); });
+                const int depth = nearest ? static_cast<int>(nearest - folders.data()) : 0;
+                if (nearest && parent_of(*nearest) != *nearest && (depth <= 1 || !site.request.search_only))
+                    places.push_back({*nearest, depth == 0 ? 2 : depth - 1, store.variable, "", false});
+            }
+}
+
+std::vector<Place> places_to_walk(const Site& site, const Facts& facts) {
+    std::vector<Place> places;
+    if (!site.request.search_only && site.host.windows)
+        add_windows_places(site, facts, places);
+    else if (!site.request.search_only)
+        add_linux_places(site, places);
+    add_places_near_entries(site, facts, places);
+    for (const std::string& given : site.request.search) {
+        if (!site.disk.is_directory(site.absolute(given)))
+            throw UsageError(format("--search {}: there is no such directory.", given));
+        places.push_back({site.absolute(given), 8, "--search"});
+    }
+    for (const std::string& directory : words(site.host.variable("LD_LIBRARY_PATH").value_or(""), ":"))
+        add_places(site, places, site.absolute(directory), {"", 0, "LD_LIBRARY_PATH"});
+    for (const char* variable : {"CONDA_PREFIX", "VIRTUAL_ENV"})
+        for (const char* below : {"lib", "Library/bin", "Library/lib", "lib/python*/site-packages/pyopencl/.libs"})
+            if (const auto prefix = site.host.variable(variable); prefix && is_absolute(*prefix))
+                add_places(site, places, join_path(*prefix, below), {"", 1, variable});
+    return places;
+}
+
+class Walker {
+public:
+    explicit Walker(const Site& site) : site_(site) {}
+
+    /// Returns false if the place was too large to finish.
+    bool walk(const Place& place) {
+        size_t budget = most_items_per_place;
+        for (std::deque<std::pair<std::string, int>> queue{{place.path, place.depth}}; !queue.empty() && budget > 0; queue.pop_front()) {
+            const auto [directory, depth] = queue.front();
+            const auto [visit, is_new] = visited_.try_emplace({site_.disk.status(directory).id, place.only}, depth);
+            if (!is_new && visit->second >= depth)
+                continue;
+            visit->second = depth;
+            for (const DirectoryItem& item : site_.disk.list(directory, budget).value_or(std::vector<DirectoryItem>())) {
+                --budget;
+                if (item.kind == FileKind::Directory && depth > 0 && !is_pruned(item.name))
+                    queue.emplace_back(join_path(directory, item.name), depth - 1);
+                else if (is_new && is_worth_reading(place, directory, item))
+                    files.push_back({join_path(directory, item.name), place.found_by});
+            }
+            os::throw_if_interrupted();
+        }
+        return budget > 0;
+    }
+
+    void add_cached(const Strings& paths) {
+        std::map<std::string, bool> walked;
+        for (const std::string& path : paths) {
+            const auto [directory, is_new] = walked.try_emplace(parent_of(path));
+            if (is_new)
+                directory->second = visited_.count({site_.disk.status(directory->first).id, ""}) > 0;
+            if (!directory->second)
+                files.push_back({path, ""});
+        }
+    }
+
+    std::vector<Sighting> files;
+
+private:
+    bool is_worth_reading(const Place& place, const std::string& directory, const DirectoryItem& item) const {
+        const bool named_like_one = site_.host.windows ? matches(item.name, place.only.empty() ? "*.dll" : place.only)
+                                                       : ends_with(item.name, ".so") || contains(item.name, ".so.");
+        if (!named_like_one || item.kind == FileKind::Regular)
+            return named_like_one;
+        // A link to a neighbour adds nothing.
+        return item.kind == FileKind::Link && has_separator(site_.disk.read_link(join_path(directory, item.name)));
+    }
+
+    const Site& site_;
+    std::map<std::pair<FileId, std::string_view>, int> visited_;
+};
+
+} // namespace
+
+std::vector<Sighting> walk_for_drivers(const Site& site, Facts& facts) {
+    Walker walker(site);
+    for (const Place& place : places_to_walk(site, facts)) {
+        if (!walker.walk(place))
+            facts.cut_short.push_back(place.path);
+        if (place.listed)
+            add_once(facts.searched, place.path);
+    }
+    if (const Strings cached = site.request.search_only ? Strings() : site.linker->cached_paths(); !cached.empty()) {
+        walker.add_cached(cached);
+        facts.searched.insert(facts.searched.begin(), "/etc/ld.so.cache");
+    }
+    std::vector<Sighting>& files = walker.files;
+    trace(format("reading {}", counted(files.size(), "library", "libraries")));
+    parallel_for(files.size(), std::clamp(std::thread::hardware_concurrency(), 1U, 8U), [&](size_t i) {
+        if (!has_opencl_entry_point(site.disk, files[i].path))
+            files[i].path.clear();
+    });
+    erase_where(files, [](const Sighting& file) { return file.path.empty(); });
+    // The file system's order differs from one machine to the next, and ids should not.
+    std::stable_sort(files.begin(), files.end(), [](const Sighting& a, const Sighting& b) { return version_less(b.path, a.path); });
+    return files;
+}
+
+} // namespace icd
