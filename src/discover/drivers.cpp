@@ -90,6 +90,7 @@ std::optional<ClosedPath> closed_part(const Site& site, const std::string& path)
 
 void describe(Site& site, Driver& driver) {
     driver.real_path = site.disk.real_path(driver.path());
+    driver.real_directory = site.disk.real_path(parent_of(driver.path()));
     for (const std::string& name : {file_name(driver.real_path), driver.library.soname, file_name(driver.path())})
         driver.vendor = driver.vendor ? driver.vendor : vendor_of_library(name);
     driver.native = driver.library.architecture == site.host.architecture;

@@ -125,6 +125,8 @@ Entry::Naming naming_of(const std::string& name, const std::string& suffix) {
 Library open_name(const Site& site, const Store& store, const std::string& name) {
     if (store.cygwin)
         return open_in_cygwin(site, *store.cygwin, name);
+    if (Library own = store.private_loader.empty() ? Library() : site.linker->find_for(store.private_loader, name); own.is_binary())
+        return own;
     return site.linker->find(name, store.architecture.empty() ? site.host.architecture : store.architecture, Linker::ThisProcess);
 }
 

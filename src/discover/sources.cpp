@@ -32,8 +32,8 @@ bool may_edit(const Site& site, const Store& store) {
     return store.untrusted.empty() || same_path(site.disk.real_path(store.path), store.path);
 }
 
-size_t add_own_directory(Site& site, Facts& facts, const std::string& path, const std::optional<CygwinTree>& cygwin, bool ours) {
-    const size_t index = add_directory_store(site, facts, path, traits_for(cygwin));
+size_t add_own_directory(Site& site, Facts& facts, const std::string& path, const Store& traits, bool ours) {
+    const size_t index = add_directory_store(site, facts, path, traits);
     Store& store = facts.stores[index];
     store.editable = store.primary = store.editable || (ours && may_edit(site, store));
     return index;
@@ -67,11 +67,14 @@ void read_own_sources(Site& site, Facts& facts, Loader& loader) {
     const std::string* present = first_where(directories, [&](const std::string& d) { return site.disk.exists(d); });
     const bool replaced = !site.request.vendors_dir.empty();
     const std::string own = replaced ? site.absolute(site.request.vendors_dir) : present ? *present : directories.front();
-    loader.own_stores = {add_own_directory(site, facts, own, loader.cygwin, replaced || loader.matters() || own == system_directory)};
+    Store model = traits_for(loader.cygwin);
+    model.private_loader = site.host.windows || replaced || own == system_directory ? "" : loader.path();
+    loader.own_stores = {add_own_directory(site, facts, own, model, replaced || loader.matters() || own == system_directory)};
     if (traits.descends)
         add_subdirectories(site, facts, loader.own_stores);
-    if (traits.reads_bundled_entries)
-        loader.own_stores.push_back(add_directory_store(site, facts, parent_of(loader.path())));
+    model.private_loader = loader.path();
+    if (traits.reads_bundled_entries && !site.disk.expand(join_path(parent_of(loader.path()), "*.icd")).empty())
+        loader.own_stores.push_back(add_directory_store(site, facts, parent_of(loader.path()), model));
 }
 
 PathVariable read_path_variable(Site& site, Facts& facts, const std::string& name, const std::string& value) {
@@ -147,21 +150,6 @@ void read_layers(Site& site, Facts& facts, Loader& loader) {
         loader.layer_stores.push_back(*listed_layers);
 }
 
-/// A loader run as root would load whatever its entries name.
-void judge_what_it_loads(const Facts& facts, Loader& loader) {
-    const auto note = [&](const std::string& objection) { loader.untrusted = loader.untrusted.empty() ? objection : loader.untrusted; };
-    for (const auto* stores : {&loader.stores, &loader.layer_stores})
-        for (const size_t index : *stores) {
-            note(facts.stores[index].untrusted);
-            for (const Entry& entry : facts.stores[index].entries)
-                if (entry.naming <= Entry::SuffixOnly) {
-                    note(entry.untrusted);
-                    for (const Target& target : entry.targets)
-                        note(target.untrusted);
-                }
-        }
-}
-
 } // namespace
 
 void read_loader_sources(Site& site, Facts& facts) {
@@ -174,7 +162,7 @@ void read_loader_sources(Site& site, Facts& facts) {
     if (!any_of(facts.stores, [](const Store& store) { return store.kind == Store::Directory && store.primary; }) &&
         (!given.empty() || !site.host.windows))
         add_own_directory(site, facts, given.empty() ? system_directory : site.absolute(given),
-                          site.host.windows ? std::optional(CygwinTree{"C:\\cygwin64"}) : std::nullopt, true);
+                          traits_for(site.host.windows ? std::optional(CygwinTree{"C:\\cygwin64"}) : std::nullopt), true);
 
     for (const char* name : {"OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"})
         if (const auto value = site.host.variable(name))
@@ -183,7 +171,10 @@ void read_loader_sources(Site& site, Facts& facts) {
     for (Loader& loader : facts.loaders) {
         read_current_sources(site, facts, loader, filenames);
         read_layers(site, facts, loader);
-        judge_what_it_loads(facts, loader);
+        // Run as root, it would load whatever its entries name.
+        for (const auto* stores : {&loader.stores, &loader.layer_stores})
+            if (loader.untrusted.empty())
+                loader.untrusted = objection_to_sources(facts, *stores);
     }
 }
 

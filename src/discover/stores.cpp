@@ -55,7 +55,7 @@ void read_entries(Site& site, Store& store) {
             store.has_temporary_file = true;
         else if (item.name == isolate_marker)
             store.made_by_isolate = true;
-        else if (naming <= Entry::SuffixOnly || (item.kind != FileKind::Directory && !ends_with(item.name, set_aside_suffix)))
+        else if (naming <= Entry::SuffixOnly || (item.kind != FileKind::Directory && !ends_with(item.name, set_aside_suffix) && !matches(item.name, "lib*.so*")))
             store.entries.push_back(read_entry_file(site, store, join_path(store.path, item.name), naming));
     }
     // A README is no entry, but a file that names a driver was meant as one.

@@ -70,6 +70,7 @@ struct Driver {
     const Vendor* vendor = nullptr;
     Library library;
     std::string real_path;
+    std::string real_directory; ///< Of the name under which it was found, which a link may set apart from the file.
     std::string lasting_name; ///< What to write in an entry.
     std::string found_by;     ///< The variable or option without which it would not have been found.
     std::string broken_link;  ///< A registered name under which it does not work, though it does under its own.
@@ -87,7 +88,6 @@ struct Driver {
     std::string own_cpp_runtime; ///< A libstdc++ other than the system's.
     std::optional<KernelCache> cache;
 
-    std::string untrusted;
     std::string not_probed;
     Probe probe;
     std::vector<Experiment> experiments;
@@ -158,6 +158,7 @@ struct Facts {
     std::string cpp_runtime;
     Strings searched;
     Strings cut_short;
+    bool probed = false;
 };
 
 } // namespace icd

@@ -7,6 +7,10 @@
 // What drivers and loaders answer when a child asks them.
 namespace icd {
 
+constexpr size_t most_platforms = 64;        ///< Of one driver.
+constexpr size_t most_entries_listed = 4096; ///< Platforms of one loader.
+constexpr size_t most_devices = 256;         ///< Of one platform.
+
 struct Device {
     std::map<std::string, std::string> properties; ///< By OpenCL's names. Numbers are decimal.
     std::string pci_address;
@@ -45,6 +49,14 @@ struct Rate {
     double highest = 0;
     uint64_t bytes_counted = 0; ///< In one pass.
     std::string timer;          ///< "events" or "host clock".
+};
+
+struct KernelTask {
+    size_t device = 0;  ///< Counted over all the platforms that the child lists.
+    bool quick = false; ///< A proof that it computes, with no regard for speed.
+    uint64_t buffer_bytes = 0;
+    uint64_t repeats = 0;
+    bool transfers = false;
 };
 
 struct Measurement {

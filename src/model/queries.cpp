@@ -63,6 +63,22 @@ std::vector<const Loader*> readers_of(const Facts& facts, const Store& store) {
     return readers;
 }
 
+std::string objection_to_sources(const Facts& facts, const std::vector<size_t>& stores) {
+    std::string first;
+    const auto note = [&](const std::string& objection) { first = first.empty() ? objection : first; };
+    for (const size_t index : stores) {
+        note(facts.stores[index].untrusted);
+        for (const Entry& entry : facts.stores[index].entries) {
+            if (entry.naming > Entry::SuffixOnly)
+                continue;
+            note(entry.untrusted);
+            for (const Target& target : entry.targets)
+                note(target.untrusted);
+        }
+    }
+    return first;
+}
+
 bool presumed_usable(const Facts& facts, const Driver& driver) {
     if (driver.probe.ending != Probe::NotRun)
         return driver.probe.works();

@@ -14,6 +14,9 @@ size_t index_of(const Facts& facts, const Driver& driver);
 /// The loaders that read this store, now or when no variable is set.
 std::vector<const Loader*> readers_of(const Facts& facts, const Store& store);
 
+/// How an ordinary user could change what a loader would load from these stores. Empty if none can.
+std::string objection_to_sources(const Facts& facts, const std::vector<size_t>& stores);
+
 /// It has a device, or could not be asked and is presumed to.
 bool presumed_usable(const Facts& facts, const Driver& driver);
 /// Whether the entry is meant for this driver, however badly it is written or named.

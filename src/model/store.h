@@ -69,6 +69,7 @@ struct Store {
     std::string real_path; ///< For our own system calls, with links resolved.
     std::string variable;  ///< Set if only this variable points here.
     std::string architecture;
+    std::string private_loader; ///< The loader whose own RPATH is searched for the names here.
     std::optional<CygwinTree> cygwin;
     bool holds_layers = false;
     bool stray = false;    ///< No loader here reads it; it only hints at drivers.

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "bandwidth/pattern.h"
+#include "bandwidth/rig.h"
+
+#include <random>
+
+namespace icd {
+
+/// Checks every word of a buffer on the device, and a sample on the host. A mismatch throws WrongData.
+class Checker {
+public:
+    Checker(Rig& rig, uint64_t largest_bytes);
+
+    uint32_t random_word() { return static_cast<uint32_t>(random_()); }
+    /// `producer` completes "... left wrong data".
+    void check_buffer(const std::string& producer, const Buffer& buffer, uint64_t bytes, const Pattern& expected);
+    /// Checks the results of the read kernel, which must have run on the buffer that was checked last.
+    void check_sums(const Buffer& sums, uint32_t salt);
+    void check_on_host(const std::string& producer, const uint32_t* words, uint64_t first, uint64_t count, const Pattern& expected) const;
+
+private:
+    uint64_t group_words() const { return rig_.shape().group_bytes(rig_.shape().sum_run) / sizeof(uint32_t); }
+
+    Rig& rig_;
+    Buffer results_;
+    std::vector<uint32_t> group_sums_;
+    std::mt19937_64 random_;
+};
+
+} // namespace icd

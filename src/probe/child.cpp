@@ -1,0 +1,63 @@
+#include "probe/child.h"
+
+#include "bandwidth/measure.h"
+#include "base/errors.h"
+#include "base/ranges.h"
+#include "os/library.h"
+#include "os/process.h"
+#include "os/system.h"
+#include "probe/inquiry.h"
+#include "probe/messages.h"
+
+namespace icd {
+namespace {
+
+std::optional<std::vector<OpenPlatform>> open_platforms(const Job& job) {
+    if (!job.loader.empty())
+        return open_loader(job.loader);
+    std::vector<OpenPlatform> platforms;
+    for (const std::string& driver : job.drivers) {
+        const auto opened = open_driver(driver, job.as_cygwin);
+        if (!opened && job.drivers.size() == 1)
+            return std::nullopt;
+        append(platforms, opened.value_or(std::vector<OpenPlatform>()));
+    }
+    return platforms;
+}
+
+void do_job(const Job& job) {
+    if (!job.preload.empty())
+        os::load_library(job.preload, os::Binding::Global);
+    const auto platforms = open_platforms(job);
+    if (!platforms)
+        return;
+    std::vector<std::pair<const OpenPlatform*, cl_device_id>> devices;
+    for (const OpenPlatform& platform : *platforms)
+        for (cl_device_id device : describe_platform(platform, job.all_properties))
+            devices.emplace_back(&platform, device);
+    if (job.kernels && job.kernels->device < devices.size()) {
+        const auto [platform, device] = devices[job.kernels->device];
+        const auto begin_step = [](const std::string& step) { tell({"step", step}); };
+        os::send_result(encode_measurement(measure(platform->calls, platform->id, device, *job.kernels, os::available_memory(), begin_step)));
+    }
+    tell({"finished"});
+}
+
+} // namespace
+
+int run_child(const Strings& arguments) {
+    const Job job = decode_job(arguments);
+    // Before the child is tied to its parent: changing user would cut that tie.
+    if (job.user) {
+        const auto account = os::find_account(*job.user);
+        if (!account)
+            throw Failure(format("there is no user {}", *job.user));
+        os::become(*account);
+    }
+    os::begin_child();
+    do_job(job);
+    tell({"step", "exiting"}); // A driver that fails in its destructors fails every program.
+    return 0;
+}
+
+} // namespace icd

@@ -1,0 +1,139 @@
+#include "base/paths.h"
+#include "base/ranges.h"
+#include "model/distributions.h"
+#include "model/queries.h"
+#include "os/scratch.h"
+#include "probe/experiments.h"
+#include "probe/launcher.h"
+
+namespace icd {
+namespace {
+
+bool is_scheduled(const Host& host) {
+    return any_of(scheduler_variables(), [&](const std::string& name) { return host.variable(name).has_value(); });
+}
+
+std::vector<const Gpu*> unserved_gpus(const Facts& facts, const Driver& driver) {
+    std::vector<const Gpu*> gpus;
+    for (const Gpu& gpu : facts.hardware.gpus)
+        if (could_serve(driver, gpu) && drivers_serving(facts, gpu).empty())
+            gpus.push_back(&gpu);
+    return gpus;
+}
+
+void plan_unhiding(const Facts& facts, Driver& driver) {
+    EnvironmentChanges all;
+    for (const std::string& name : words(driver.vendor->hiding_variables))
+        if (facts.host.variable(name)) {
+            all[name] = std::nullopt;
+            driver.experiments.push_back({Experiment::Unhide, {{name, std::nullopt}}, {}});
+        }
+    if (all.size() > 1)
+        driver.experiments.push_back({Experiment::Unhide, all, {}});
+}
+
+void plan_revealing(const Facts& facts, Driver& driver, const std::vector<const Gpu*>& gpus, bool nothing_works) {
+    Strings mesa_names;
+    for (const Gpu* gpu : gpus)
+        for (const std::string& name : words(mesa_driver_for(gpu->module), ","))
+            add_once(mesa_names, name);
+    for (const std::string& settings : words(driver.vendor->revealing_settings, "|")) {
+        Strings fillings = mesa_names.empty() ? Strings() : Strings{join(mesa_names, ",")};
+        if (contains(settings, "{}") && nothing_works)
+            fillings.emplace_back("llvmpipe");
+        if (!contains(settings, "{}"))
+            fillings = Strings(!gpus.empty() || facts.hardware.wsl || nothing_works ? 1 : 0);
+        for (const std::string& filling : fillings) {
+            EnvironmentChanges changes;
+            for (const std::string& setting : words(replace_all(settings, "{}", filling)))
+                changes[setting.substr(0, setting.find('='))] = setting.substr(setting.find('=') + 1);
+            if (changed(facts.host.environment, changes) != facts.host.environment)
+                driver.experiments.push_back({Experiment::Reveal, changes, {}});
+        }
+    }
+}
+
+void plan_for(const Facts& facts, Driver& driver) {
+    const auto plan = [&](Experiment::Purpose purpose, bool condition) {
+        if (condition)
+            driver.experiments.push_back({purpose, {}, {}});
+    };
+    const bool works = driver.probe.works();
+    const bool has_cygwin = any_of(facts.loaders, [](const Loader& loader) { return loader.cygwin.has_value(); });
+    const auto& cache = driver.cache;
+    plan(Experiment::ByRealPath, !works && !facts.host.windows && parent_of(driver.real_path) != driver.real_directory);
+    plan(Experiment::InCppProgram, works && !driver.own_cpp_runtime.empty() && !facts.cpp_runtime.empty());
+    plan(Experiment::AsCygwin, works && has_cygwin && driver.standing == Driver::Regular);
+    plan(Experiment::FreshCache, !works && cache && driver.probe.ending != Probe::LoadFailed && driver.probe.ending != Probe::TimedOut);
+    plan(Experiment::BuildInCache, works && cache && (cache->no_exec || cache->full || cache->no_linker || !cache->obstacle.empty()));
+    plan(Experiment::AsCaller, works && driver.user_owned.empty() && facts.host.caller &&
+                                   (cache || any_of(facts.hardware.gpus, [&](const Gpu& gpu) {
+                                        return could_serve(driver, gpu) && any_of(gpu.nodes, [](const DeviceNode& n) { return n.caller_shut_out; });
+                                    })));
+    if (!driver.vendor || driver.probe.ending != Probe::Finished)
+        return;
+    const std::vector<const Gpu*> gpus = unserved_gpus(facts, driver);
+    const bool nothing_works = !any_of(facts.drivers, [](const Driver& d) { return d.probe.works() && d.standing == Driver::Regular; });
+    if ((!works || !gpus.empty()) && !(is_scheduled(facts.host) && works))
+        plan_unhiding(facts, driver);
+    if (!works || !gpus.empty())
+        plan_revealing(facts, driver, gpus, nothing_works);
+}
+
+Probe carry_out(const Facts& facts, const Launcher& launcher, const Driver& driver, const Experiment& experiment) {
+    Job job = launcher.job_for({&driver});
+    for (const auto& [name, value] : experiment.changes)
+        job.environment[name] = value;
+    switch (experiment.purpose) {
+    case Experiment::FreshCache:
+        return run_with_cold_caches(job);
+    case Experiment::BuildInCache:
+        job.kernels = KernelTask{0, true};
+        job.environment["POCL_KERNEL_CACHE"] = "0"; // Else a kernel from an earlier run would spare it the linker.
+        break;
+    case Experiment::InCppProgram:
+        job.preload = facts.cpp_runtime;
+        break;
+    case Experiment::AsCaller:
+        job = launcher.as_caller(job);
+        break;
+    case Experiment::AsCygwin:
+        job.as_cygwin = true;
+        break;
+    case Experiment::ByRealPath:
+        job.drivers = {driver.real_path};
+        break;
+    default:
+        break;
+    }
+    return run_job(job);
+}
+
+/// A driver that finds its parts beside itself fails through a link from elsewhere.
+void adopt_real_path(Driver& driver) {
+    const Experiment* by_real_path = driver.experiment(Experiment::ByRealPath);
+    if (!by_real_path || !by_real_path->probe.works())
+        return;
+    driver.broken_link = driver.path();
+    driver.library.path = driver.lasting_name = driver.real_path;
+    driver.probe = by_real_path->probe;
+    driver.missing.clear();
+}
+
+} // namespace
+
+void experiment_with_drivers(Facts& facts) {
+    const Launcher launcher(facts);
+    std::vector<std::function<void()>> tasks;
+    for (Driver& driver : facts.drivers) {
+        if (driver.probe.ending != Probe::NotRun)
+            plan_for(facts, driver);
+        for (Experiment& experiment : driver.experiments)
+            tasks.emplace_back([&] { experiment.probe = carry_out(facts, launcher, driver, experiment); });
+    }
+    run_side_by_side(tasks);
+    for (Driver& driver : facts.drivers)
+        adopt_real_path(driver);
+}
+
+} // namespace icd

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "model/facts.h"
+#include "probe/job.h"
+
+namespace icd {
+
+/// Makes the jobs for one machine: who runs them, with what caches, and with what deadline.
+class Launcher {
+public:
+    explicit Launcher(const Facts& facts);
+
+    /// Why it may not be run, even as the user who called sudo. Empty if it may.
+    std::string refusal(const Driver& driver) const;
+    std::string refusal(const Loader& loader) const;
+
+    Job job_for(const std::vector<const Driver*>& drivers) const;
+    Job job_for(const Loader& loader) const;
+    /// The loader reads this directory and nothing else.
+    Job job_for(const Loader& loader, const std::string& directory) const;
+    Job as_caller(Job job) const;
+
+private:
+    Job plain_job(bool untrusted) const;
+
+    const Facts& facts_;
+    EnvironmentChanges own_caches_;
+};
+
+/// Runs a job with empty kernel caches, because a warm one hides faults.
+Probe run_with_cold_caches(Job job, const StepListener& on_step = {});
+
+/// Runs the tasks side by side, as many at once as suits this machine.
+void run_side_by_side(const std::vector<std::function<void()>>& tasks);
+
+} // namespace icd

@@ -1,0 +1,91 @@
+#include "base/ranges.h"
+#include "model/loader_rules.h"
+#include "model/queries.h"
+#include "os/scratch.h"
+#include "probe/experiments.h"
+#include "probe/trial.h"
+
+namespace icd {
+namespace {
+
+bool follows_variables(const Loader& loader) { return loader.stores != loader.own_stores; }
+
+void try_without_variables(const Facts& facts, const Launcher& launcher, Loader& loader) {
+    Loader plain = loader;
+    plain.stores = loader.own_stores;
+    const auto hidden = [&](const Driver* driver) { return driver->probe.works() && !includes(loader.probe, driver->probe); };
+    const std::vector<const Driver*> own = loaded_from(facts, loader, loader.own_stores);
+    const bool foretold = meets_fatal_entry(facts, plain) || any_of(own, [](const Driver* d) { return d->probe.died(); });
+    if (!follows_variables(loader) || !any_of(own, hidden) || foretold || !objection_to_sources(facts, loader.own_stores).empty())
+        return;
+    Job job = launcher.job_for(loader, facts.stores[loader.own_stores.front()].real_path);
+    if (facts.request.vendors_dir.empty())
+        job.environment["OCL_ICD_VENDORS"] = std::nullopt;
+    loader.without_variables = run_job(job);
+}
+
+void try_each_layer(const Facts& facts, const Launcher& launcher, Loader& loader) {
+    const os::ScratchDirectory no_layers;
+    const auto run_with = [&](const std::optional<std::string>& layer) {
+        Job job = launcher.job_for(loader);
+        job.environment["OPENCL_LAYER_PATH"] = no_layers.path();
+        job.environment["OPENCL_LAYERS"] = layer;
+        return run_job(job);
+    };
+    std::vector<const Entry*> layers;
+    for (const size_t index : loader.layer_stores)
+        for (const Entry& entry : facts.stores[index].entries)
+            if (entry.naming == Entry::Read && entry.literal.is_binary())
+                layers.push_back(&entry);
+    if (layers.empty())
+        return;
+    const Probe bare = run_with(std::nullopt);
+    const auto is_worse = [&](const Probe& probe) { return probe.died() || probe.device_count() < bare.device_count(); };
+    for (const Entry* entry : !bare.died() && is_worse(loader.probe) ? layers : std::vector<const Entry*>())
+        if (const Probe probe = run_with(entry->literal.path); is_worse(probe))
+            loader.layer_failures.push_back({entry->path, entry->literal.path, probe});
+}
+
+void find_conflict(const Facts& facts, Loader& loader, const std::vector<const Driver*>& drivers) {
+    Probe evidence;
+    const auto fails = [&](const std::vector<const Driver*>& set) {
+        const Probe probe = try_together(facts, loader, set);
+        const bool failed = loader.probe.died() ? probe.died() : !all_listed(probe, set);
+        evidence = failed ? probe : evidence;
+        return failed;
+    };
+    if (drivers.empty() || !fails(drivers))
+        return;
+    const auto culprits = smallest_failing_set(drivers, fails);
+    if (culprits.size() > 1 || evidence.died())
+        loader.conflict = {mapped(culprits, [&](const Driver* driver) { return index_of(facts, *driver); }), evidence};
+}
+
+void explain(const Facts& facts, const Launcher& launcher, Loader& loader) {
+    try_without_variables(facts, launcher, loader);
+    std::vector<const Driver*> drivers = loaded_from(facts, loader, loader.stores);
+    if (meets_fatal_entry(facts, loader) || any_of(drivers, [](const Driver* driver) { return driver->probe.died(); }))
+        return;
+    erase_where(drivers, [&](const Driver* d) {
+        const bool turned_down = !objection_to(loader.traits(), d->probe).empty() && !loader.probe.died();
+        return d->probe.ending != Probe::Finished || turned_down || !d->broken_link.empty();
+    });
+    if (loader.probe.ending == Probe::LoadFailed || all_listed(loader.probe, drivers))
+        return;
+    try_each_layer(facts, launcher, loader);
+    if (loader.layer_failures.empty())
+        find_conflict(facts, loader, drivers);
+}
+
+} // namespace
+
+void experiment_with_loaders(Facts& facts) {
+    const Launcher launcher(facts);
+    std::vector<std::function<void()>> tasks;
+    for (Loader& loader : facts.loaders)
+        if (loader.probe.ending != Probe::NotRun)
+            tasks.emplace_back([&] { explain(facts, launcher, loader); });
+    run_side_by_side(tasks);
+}
+
+} // namespace icd

@@ -1,0 +1,58 @@
+#include "probe/survey.h"
+
+#include "base/ranges.h"
+#include "model/queries.h"
+#include "probe/experiments.h"
+#include "probe/launcher.h"
+#include "model/loader_rules.h"
+
+namespace icd {
+namespace {
+
+/// Where an entry is known to hang a loader, the probe only confirms it, and need not take the whole deadline.
+constexpr double seconds_to_confirm_a_hang = 3;
+
+bool would_stall(const Facts& facts, const Loader& loader) {
+    return any_of(loader.stores, [&](size_t index) {
+        const Store& store = facts.stores[index];
+        return any_of(store.entries, [&](const Entry& entry) { return reaction_to(loader.library, store, entry) == Reaction::Stalls && entry.file.size > 256 << 20; });
+    });
+}
+
+} // namespace
+
+void note_refusals(Facts& facts) {
+    const Launcher launcher(facts);
+    for (Driver& driver : facts.drivers)
+        driver.not_probed = launcher.refusal(driver);
+    for (Loader& loader : facts.loaders) {
+        loader.not_run = launcher.refusal(loader);
+        if (loader.not_run.empty() && would_stall(facts, loader))
+            loader.not_run = "it would read a huge entry into memory";
+    }
+}
+
+void probe_everything(Facts& facts, bool all_properties) {
+    note_refusals(facts);
+    const Launcher launcher(facts);
+    std::vector<std::function<void()>> tasks;
+    for (Loader& loader : facts.loaders) {
+        Job job = launcher.job_for(loader);
+        if (meets_fatal_entry(facts, loader))
+            job.timeout = std::min(job.timeout, seconds_to_confirm_a_hang);
+        if (loader.not_run.empty())
+            tasks.emplace_back([&loader, job] { loader.probe = run_job(job); });
+    }
+    for (Driver& driver : facts.drivers) {
+        Job job = launcher.job_for({&driver});
+        job.all_properties = all_properties;
+        if (driver.not_probed.empty())
+            tasks.emplace_back([&driver, job] { driver.probe = run_job(job); });
+    }
+    run_side_by_side(tasks);
+    experiment_with_drivers(facts);
+    experiment_with_loaders(facts);
+    facts.probed = true;
+}
+
+} // namespace icd

@@ -1,0 +1,54 @@
+#include "probe/trial.h"
+
+#include "base/paths.h"
+#include "base/ranges.h"
+#include "model/loader_rules.h"
+
+#include "os/files.h"
+#include "os/scratch.h"
+#include "os/system.h"
+
+namespace icd {
+
+Probe try_together(const Facts& facts, const Loader& loader, const std::vector<const Driver*>& drivers, const std::optional<KernelTask>& kernels) {
+    const Launcher launcher(facts);
+    const os::ScratchDirectory directory;
+    
+    const bool direct = loader.traits().directories.empty() || !launcher.refusal(loader).empty();
+    Job job = direct ? launcher.job_for(drivers) : launcher.job_for(loader, directory.path());
+    if (any_of(drivers, [](const Driver* driver) { return !driver->user_owned.empty(); }))
+        job = launcher.as_caller(job);
+    job.as_cygwin = direct && loader.cygwin;
+    job.kernels = kernels;
+    job.environment["OPENCL_LAYERS"] = std::nullopt;
+    job.environment["OPENCL_LAYER_PATH"] = directory.path();
+
+    // Loaders go by the file system's order, which no name controls: so make the files, then see how they came out.
+    for (size_t i = 0; i < drivers.size(); ++i)
+        os::write_scratch_file(join_path(directory.path(), format("{}.icd", i)), "");
+    const auto files = os::list_directory(directory.path()).value_or(std::vector<DirectoryItem>());
+    for (size_t i = 0; i < std::min(files.size(), drivers.size()); ++i)
+        os::write_scratch_file(join_path(directory.path(), files[i].name), os::from_windows_path(drivers[i]->path()) + "\n");
+    return kernels ? run_with_cold_caches(job) : run_job(job);
+}
+
+std::vector<const Driver*> smallest_failing_set(std::vector<const Driver*> drivers, const DriverSetTest& fails) {
+    for (size_t chunk = (drivers.size() + 1) / 2; chunk > 0; chunk = chunk == 1 ? 0 : (chunk + 1) / 2)
+        for (size_t at = 0; at < drivers.size() && drivers.size() > 1;) {
+            std::vector<const Driver*> rest = drivers;
+            const auto first = rest.begin() + static_cast<ptrdiff_t>(at);
+            rest.erase(first, first + static_cast<ptrdiff_t>(std::min(chunk, rest.size() - at)));
+            if (!rest.empty() && fails(rest))
+                drivers = rest;
+            else
+                at += chunk;
+        }
+    return drivers;
+}
+
+bool all_listed(const Probe& listing, const std::vector<const Driver*>& drivers) {
+    return listing.ending == Probe::Finished &&
+           !any_of(drivers, [&](const Driver* driver) { return driver->probe.works() && !includes(listing, driver->probe); });
+}
+
+} // namespace icd

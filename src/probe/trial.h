@@ -1,0 +1,19 @@
+#pragma once
+
+#include "probe/launcher.h"
+
+namespace icd {
+
+/// Asks a loader what it would list if exactly these names were registered, and were met in this order.
+/// A loader that cannot be pointed at a directory is stood in for by loading the drivers together.
+Probe try_together(const Facts& facts, const Loader& loader, const std::vector<const Driver*>& drivers,
+                   const std::optional<KernelTask>& kernels = std::nullopt);
+
+/// The smallest part of `drivers` for which `fails` still holds, in their order.
+using DriverSetTest = std::function<bool(const std::vector<const Driver*>&)>;
+std::vector<const Driver*> smallest_failing_set(std::vector<const Driver*> drivers, const DriverSetTest& fails);
+
+/// Whether every one of these drivers that works alone is in the listing.
+bool all_listed(const Probe& listing, const std::vector<const Driver*>& drivers);
+
+} // namespace icd

@@ -1,0 +1,135 @@
+#include "probe/verification.h"
+
+#include "base/paths.h"
+#include "base/ranges.h"
+#include "model/queries.h"
+#include "probe/survey.h"
+#include "probe/trial.h"
+
+namespace icd {
+namespace {
+
+std::vector<DeviceTest> tests_for(const Probe& listing) {
+    std::vector<DeviceTest> tests;
+    for (const Platform& platform : listing.platforms)
+        for (const Device& device : platform.devices)
+            tests.push_back({platform, device, {}, {}, {}});
+    return tests;
+}
+
+Probe run_on(Job job, KernelTask task, size_t device, const Progress& progress) {
+    task.device = device;
+    job.kernels = task;
+    return run_with_cold_caches(job, [&](const Probe& so_far) {
+        const std::vector<DeviceTest> known = progress ? tests_for(so_far) : std::vector<DeviceTest>();
+        if (device < known.size())
+            progress(known[device].device.name(), so_far.step);
+    });
+}
+
+/// Devices with memory of their own run side by side. The rest would slow each other down, and so take turns.
+std::string lane_of(const Device& device, const KernelTask& task) {
+    const bool alone = !device.is_cpu() && device.number("CL_DEVICE_HOST_UNIFIED_MEMORY") == 0 && !task.transfers;
+    return alone ? device.pci_address : "";
+}
+
+/// The first child both lists the devices and tests one, so that a machine with one device starts its driver once.
+std::vector<DeviceTest> test_devices(const Job& job, const KernelTask& task, const Progress& progress, Probe& first) {
+    first = run_on(job, task, 0, progress);
+    std::vector<DeviceTest> tests = tests_for(first);
+    std::map<std::string, std::vector<size_t>> lanes;
+    const bool all_addressed = !any_of(tests, [](const DeviceTest& t) { return t.device.is_gpu() && t.device.pci_address.empty(); });
+    for (size_t i = 1; i < tests.size(); ++i)
+        lanes[all_addressed ? lane_of(tests[i].device, task) : ""].push_back(i);
+    std::vector<std::function<void()>> tasks;
+    tasks.reserve(lanes.size());
+    for (const auto& lane : lanes)
+        tasks.emplace_back([&] {
+            for (const size_t i : lane.second)
+                tests[i].probe = run_on(job, task, i, progress);
+        });
+    run_side_by_side(tasks);
+    if (!tests.empty())
+        tests.front().probe = first;
+    return tests;
+}
+
+/// Where a device stands among all the devices of a listing.
+size_t position_in(const Probe& listing, const DeviceTest& test) {
+    const std::vector<DeviceTest> all = tests_for(listing);
+    const DeviceTest* found = first_where(all, [&](const DeviceTest& other) {
+        return same_platform(other.platform, test.platform) && other.device.name() == test.device.name() && other.device.pci_address == test.device.pci_address;
+    });
+    return found ? static_cast<size_t>(found - all.data()) : all.size();
+}
+
+/// Some pairs of drivers fail only once a kernel is compiled.
+void look_for_conflict(const Facts& facts, const Loader& loader, const Driver& own, DeviceTest& test) {
+    const std::vector<const Driver*> drivers = loaded_from(facts, loader, loader.stores);
+    const KernelTask quick{0, true};
+    if (drivers.size() < 2 || !run_on(Launcher(facts).job_for({&own}), quick, position_in(own.probe, test), {}).kernels_passed())
+        return;
+    const auto fails = [&](const std::vector<const Driver*>& set) {
+        return has(set, &own) && !try_together(facts, loader, set, KernelTask{position_in(try_together(facts, loader, set), test), true}).kernels_passed();
+    };
+    const auto culprits = fails(drivers) ? smallest_failing_set(drivers, fails) : std::vector<const Driver*>();
+    if (culprits.size() > 1)
+        test.conflict = mapped(culprits, [&](const Driver* driver) { return index_of(facts, *driver); });
+}
+
+} // namespace
+
+const Driver* driver_behind(const Facts& facts, const Platform& platform) {
+    const auto offers_it = [&](const Driver& driver) {
+        return any_of(driver.probe.platforms, [&](const Platform& own) { return same_platform(own, platform); });
+    };
+    if (const Driver* holder = first_where(facts.drivers, [&](const Driver& d) { return same_path(d.real_path, platform.origin); }))
+        return holder;
+    const Driver* registered = first_where(facts.drivers, [&](const Driver& d) { return offers_it(d) && registration_of(facts, d); });
+    return registered ? registered : first_where(facts.drivers, offers_it);
+}
+
+Verification verify_drivers(const Facts& facts, const std::vector<const Driver*>& drivers, const KernelTask& task, const Progress& progress) {
+    const Launcher launcher(facts);
+    Verification verification;
+    for (const Driver* driver : drivers) {
+        Probe listing;
+        std::vector<DeviceTest> tests;
+        if (launcher.refusal(*driver).empty())
+            tests = test_devices(launcher.job_for({driver}), task, progress, listing);
+        for (DeviceTest& test : tests)
+            test.driver = index_of(facts, *driver);
+        if (tests.empty())
+            verification.deviceless.push_back(index_of(facts, *driver));
+        append(verification.tests, tests);
+    }
+    return verification;
+}
+
+Verification verify_loader(Facts& facts, const Loader& loader, const KernelTask& task, const Progress& progress) {
+    Verification verification;
+    Probe first;
+    if (loader.not_run.empty() && !meets_fatal_entry(facts, loader))
+        verification.tests = test_devices(Launcher(facts).job_for(loader), task, progress, first);
+    const bool all_passed = !verification.tests.empty() && !any_of(verification.tests, [](const DeviceTest& t) { return !t.probe.kernels_passed(); });
+    if (!all_passed && !facts.probed)
+        probe_everything(facts);
+    if (!all_passed && loader.probe.ending != Probe::Finished) {
+        // One driver that kills the loader must not keep the others from their test.
+        std::vector<const Driver*> drivers = loaded_from(facts, loader, loader.stores);
+        erase_where(drivers, [](const Driver* driver) { return !driver->probe.works(); });
+        verification = verify_drivers(facts, drivers, task, progress);
+        verification.bypassed_loader = true;
+        return verification;
+    }
+    for (DeviceTest& test : verification.tests) {
+        const Driver* driver = driver_behind(facts, test.platform);
+        if (driver)
+            test.driver = index_of(facts, *driver);
+        if (driver && !test.probe.kernels_passed())
+            look_for_conflict(facts, loader, *driver, test);
+    }
+    return verification;
+}
+
+} // namespace icd

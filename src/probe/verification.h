@@ -1,0 +1,21 @@
+#pragma once
+
+#include "model/facts.h"
+#include "model/verification.h"
+#include "probe/job.h"
+
+namespace icd {
+
+using Progress = std::function<void(const std::string& device, const std::string& step)>;
+
+/// Runs the kernels on each device of these drivers, calling them directly.
+Verification verify_drivers(const Facts& facts, const std::vector<const Driver*>& drivers, const KernelTask& task, const Progress& progress = {});
+
+/// Runs the kernels on each device that the loader offers, through the loader, as a program would.
+/// Where that fails, it probes everything, and finds whether the driver fails alone or only in company.
+Verification verify_loader(Facts& facts, const Loader& loader, const KernelTask& task, const Progress& progress = {});
+
+/// The driver behind a platform in a loader's listing. Null if it cannot be told.
+const Driver* driver_behind(const Facts& facts, const Platform& platform);
+
+} // namespace icd
