@@ -51,6 +51,7 @@ void read_entries(Site& site, Store& store) {
         throw Failure(format("{} has more than {} entries, which is icd-doctor's limit. A healthy one has a handful.", store.path, most_entries));
     for (const DirectoryItem& item : *items) {
         const Entry::Naming naming = naming_of(item.name, suffix);
+        store.names.push_back(item.name);
         if (item.name == os::temporary_name)
             store.has_temporary_file = true;
         else if (item.name == isolate_marker)

@@ -51,6 +51,8 @@ struct Rate {
     std::string timer;          ///< "events" or "host clock".
 };
 
+inline bool is_transfer(const Rate& rate) { return contains(rate.name, "_device"); }
+
 struct KernelTask {
     size_t device = 0;  ///< Counted over all the platforms that the child lists.
     bool quick = false; ///< A proof that it computes, with no regard for speed.

@@ -2,6 +2,7 @@
 
 #include "model/finding.h"
 #include "model/store.h"
+#include "model/facts.h"
 
 namespace icd {
 
@@ -32,6 +33,11 @@ struct Repair {
 struct Diagnosis {
     Findings findings;
     std::vector<Repair> repairs;
+};
+
+struct Examination {
+    Facts facts;
+    Diagnosis diagnosis;
 };
 
 /// All that there is to one file, directory, registry key or registry value.

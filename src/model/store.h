@@ -85,6 +85,7 @@ struct Store {
     std::vector<ClosedPath> closed; ///< It, or the OpenCL folder above it, shuts users out.
     Strings missing_parents;        ///< Outermost first, ending with itself.
     std::string untrusted;
+    Strings names;              ///< Of everything in it.
     std::vector<Entry> entries; ///< In the order that loaders meet them.
 };
 

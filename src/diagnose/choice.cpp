@@ -1,0 +1,126 @@
+#include "diagnose/choice.h"
+
+#include "base/paths.h"
+#include "base/ranges.h"
+#include "model/queries.h"
+
+namespace icd {
+namespace {
+
+Strings platform_names(const Driver& driver) {
+    return mapped(driver.probe.platforms, [](const Platform& platform) { return platform.name; });
+}
+
+bool is_copy_of(const Driver& a, const Driver& b) {
+    const bool related = a.family() == b.family() || (!a.library.soname.empty() && a.library.soname == b.library.soname);
+    // Two cards of one maker may each use their own package.
+    const bool both_active = !a.package.empty() && !b.package.empty() && a.probe.works() && b.probe.works() && a.standing == b.standing;
+    return &a != &b && related && !both_active && platform_names(a) == platform_names(b);
+}
+
+const Entry* disabling_entry(const Facts& facts, const Driver& driver) {
+    const auto disables_it = [&](const Entry& entry) {
+        return entry.naming == Entry::Disabled && any_of(entry.targets, [&](const Target& target) {
+                   // The choice outlives an upgrade that moves the library.
+                   const bool moved = target.library.kind == Library::Missing && library_stem(file_name(target.name)) == library_stem(file_name(driver.real_path));
+                   const Driver* named = driver_of(facts, target.library);
+                   return moved || named == &driver || (named && named->family() == driver.family() && !registration_of(facts, driver));
+               });
+    };
+    for (const Store& store : facts.stores)
+        if (const Entry* entry = store.stray ? nullptr : first_where(store.entries, disables_it))
+            return entry;
+    return nullptr;
+}
+
+bool is_to_be_disabled(const Facts& facts, const Driver& driver) {
+    return any_of(facts.request.disable, [&](const std::string& name) {
+        return any_of(drivers_matching(facts, name), [&](const Driver* named) { return named == &driver || (is_copy_of(*named, driver) && !registration_of(facts, driver)); });
+    });
+}
+
+std::string reason_by_standing(const Store& store, const Driver& driver) {
+    switch (driver.standing) {
+    case Driver::Simulator:
+        return "it is a simulator";
+    case Driver::Virtual:
+        return "it belongs to a remote desktop";
+    case Driver::Leftover:
+        return "no present adapter uses its package";
+    case Driver::Companion:
+        return "another library of its package is the one to register";
+    case Driver::Private:
+        return is_within(store.path, driver.prefix) ? "" : format("it belongs to the environment {}", driver.prefix);
+    default:
+        return driver.library.needs_cygwin && driver.probe.ending == Probe::NotRun ? "only Cygwin can try it" : "";
+    }
+}
+
+} // namespace
+
+std::string reason_to_leave_out(const Facts& facts, const Store& store, const Served& served, const Driver& driver) {
+    if (driver.requested)
+        return {};
+    if (std::string reason = reason_by_standing(store, driver); !reason.empty())
+        return reason;
+    if (const Entry* entry = disabling_entry(facts, driver))
+        return format("it was disabled, by {}", entry->value ? "a non-zero registry value" : entry->name);
+    if (is_to_be_disabled(facts, driver))
+        return "it is being disabled";
+    for (const auto& [other, entry] : served)
+        if (is_copy_of(driver, *other) && presumed_usable(facts, *other))
+            return format("it is a second copy of {}", other->id);
+    const bool rival_package = facts.host.offline && !driver.package.empty() && any_of(facts.drivers, [&](const Driver& other) { return other.native && is_copy_of(driver, other); });
+    return rival_package ? "only the registry could tell which of its packages is in use" : "";
+}
+
+const Driver* successor_of(const Facts& facts, const Store& store, const Served& served, const Entry& entry, const Target& target) {
+    const std::string name = file_name(target.library.path);
+    const Library::Kind kind = target.library.kind;
+    const std::string folder = kind == Library::Directory ? target.library.path : parent_of(target.library.path);
+    const Vendor* by_library = vendor_of_library(name);
+    const Vendor* by_entry = by_library || entry.value ? nullptr : vendor_of_entry(entry.name);
+    const auto is_near = [&](const Driver& d) {
+        return kind == Library::Directory ? is_within(d.path(), folder) || is_within(d.real_path, folder) : kind != Library::Missing && same_path(parent_of(d.path()), folder);
+    };
+    struct Clue {
+        std::function<bool(const Driver&)> fits;
+        bool must_be_unique;
+    };
+    const std::vector<Clue> clues{
+        {[&](const Driver& d) { return library_stem(file_name(d.real_path)) == library_stem(name) && kind != Library::Loader; }, false},
+        {[&](const Driver& d) { return by_library && d.vendor == by_library; }, false},
+        {is_near, true},
+        {[&](const Driver& d) { return by_entry ? d.vendor == by_entry : !by_library && d.family() + ".icd" == entry.name; }, false},
+    };
+    const std::string& architecture = store.architecture.empty() ? facts.host.architecture : store.architecture;
+    for (const Clue& clue : clues) {
+        std::vector<const Driver*> fitting;
+        for (const Driver& driver : facts.drivers) {
+            const bool eligible = served.count(&driver) > 0 || driver.standing == Driver::Simulator || reason_to_leave_out(facts, store, {}, driver).empty();
+            if (driver.library.architecture == architecture && driver.probe.ending != Probe::NotADriver && !(driver.library.id == target.library.id) && clue.fits(driver) && eligible)
+                fitting.push_back(&driver);
+        }
+        const auto rank = [&](const Driver* d) { return std::tuple(served.count(d) == 0, !d->requested, !presumed_usable(facts, *d)); };
+        if (fitting.size() == 1 || (!fitting.empty() && !clue.must_be_unique))
+            return *std::min_element(fitting.begin(), fitting.end(), [&](const Driver* a, const Driver* b) { return rank(a) < rank(b); });
+    }
+    return nullptr;
+}
+
+Registration registration_for(const Facts& facts, const Store& store, const Driver& driver) {
+    // A private loader's RPATH could turn a bare name into its own copy of the driver.
+    const bool shadowed = !store.private_loader.empty() && !has_separator(driver.lasting_name) &&
+                          any_of(facts.drivers, [&](const Driver& other) { return &other != &driver && other.library.soname == driver.library.soname; });
+    const std::string name = shadowed ? driver.real_path : driver.lasting_name;
+    return {store.cygwin ? store.cygwin->to_posix(name) : name, driver.vendor ? std::string(driver.vendor->entry_name) : driver.family() + ".icd", index_of(facts, driver)};
+}
+
+bool asked_to_disable(const Facts& facts, const Entry& entry, const std::string& name) {
+    const auto is_name = [&](const std::string& text) { return facts.host.windows ? same_ignoring_case(text, name) : text == name; };
+    const bool named = is_name(entry.name) || is_name(entry.path) || entry.name == name + ".icd" ||
+                       any_of(entry.targets, [&](const Target& target) { return is_name(target.name) || is_name(file_name(target.library.path)); });
+    return named || any_of(drivers_matching(facts, name), [&](const Driver* driver) { return means(entry, *driver); });
+}
+
+} // namespace icd

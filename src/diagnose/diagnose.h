@@ -1,0 +1,19 @@
+#pragma once
+
+#include "model/facts.h"
+#include "model/repair.h"
+#include "model/verification.h"
+
+namespace icd {
+
+/// From facts to findings and repairs, worst first. It reads nothing but its argument.
+/// Throws UsageError for a --disable that names nothing it could act on.
+Diagnosis diagnose(const Facts& facts);
+
+/// `min_bandwidth` is in GB/s, and zero for none.
+Findings judge_kernels(const Facts& facts, const Verification& verification, double min_bandwidth);
+
+/// The lowest of the four kernels' rates.
+const Rate* slowest_kernel(const Measurement& measurement);
+
+} // namespace icd

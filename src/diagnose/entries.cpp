@@ -1,0 +1,126 @@
+#include "base/errors.h"
+#include "base/paths.h"
+#include "base/ranges.h"
+#include "diagnose/entry_case.h"
+#include "diagnose/wording.h"
+#include "model/queries.h"
+
+#include <numeric>
+
+namespace icd {
+namespace {
+
+/// Sound entries claim their drivers first, so that the flawed or unpackaged one of a pair is the one to go.
+std::vector<size_t> order_of_claims(const Facts& facts, const Store& store) {
+    const auto rank = [&](const Entry& entry) {
+        const Driver* driver = entry.targets.empty() ? nullptr : driver_of(facts, entry.targets.front().library);
+        const bool names_its_driver = driver && driver->standing != Driver::Leftover;
+        const bool usual_name = driver && entry.name == registration_for(facts, store, *driver).usual_file_name;
+        return std::tuple(entry.naming, !names_its_driver, !entry.packaged, !entry.flaws.empty(), !usual_name, entry.name.size(), entry.name);
+    };
+    const auto ranks = mapped(store.entries, rank);
+    std::vector<size_t> order(store.entries.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::sort(order.begin(), order.end(), [&](size_t a, size_t b) { return ranks[a] < ranks[b]; });
+    return order;
+}
+
+void judge_directory(Inquest& inquest, size_t index) {
+    const Facts& facts = inquest.facts;
+    const Store& store = facts.stores[index];
+    if (store.closed.empty() && (store.listable || store.kind != Store::Directory))
+        return;
+    const bool no_directory = store.info.exists() && store.info.kind != FileKind::Directory;
+    const std::string path = store.closed.empty() ? store.path : store.closed.front().path;
+    Finding finding{no_directory ? Code::IcdMalformed : Code::IcdUnreadable, Severity::Error, path,
+                    format(no_directory ? "{} is a file, and should be a directory" : "ordinary users cannot read {}", path)};
+    finding.details = {format("{}Their programs find no driver there.", store.closed.empty() ? "" : format("Its mode is {:04o}. ", store.closed.front().mode & 07777))};
+    if (store.editable && !store.closed.empty()) {
+        finding.remedy = {fix_advice(facts, store, "opens it to everyone")};
+        inquest.diagnosis.repairs.push_back({Repair::OpenDirectory, index, std::nullopt, {}, finding.summary});
+    } else {
+        const std::string word = shell_quoted(facts, path);
+        finding.remedy = {{"", as_root(facts, no_directory ? format("mv {0} {0}.old", word) : "chmod a+rx " + word)}};
+    }
+    inquest.add(finding);
+}
+
+void judge_entry(Inquest& inquest, size_t store_index, size_t entry_index, std::set<std::string>& disabled) {
+    const Facts& facts = inquest.facts;
+    const Store& store = facts.stores[store_index];
+    const Entry& entry = store.entries[entry_index];
+    const Driver* driver = entry.targets.empty() ? nullptr : driver_of(facts, entry.targets.front().library);
+    const bool unserved = driver && inquest.served[store_index].count(driver) == 0;
+    Strings names = facts.request.disable;
+    erase_where(names, [&](const std::string& name) { return !store.editable || entry.naming == Entry::Backup || !asked_to_disable(facts, entry, name); });
+    disabled.insert(names.begin(), names.end());
+
+    if (!names.empty() && entry.naming != Entry::Disabled) {
+        // The other drivers in a file of several get entries of their own, as unregistered.
+        inquest.diagnosis.repairs.push_back({Repair::Disable, store_index, entry_index, {}, format("--disable names {}", entry.name)});
+    } else if (entry.naming == Entry::Opaque) {
+        inquest.add({Code::NotExamined, Severity::Note, entry.path, format("{} is a Cygwin link, which only Cygwin can follow", entry.name)});
+    } else if (entry.naming == Entry::Backup) {
+        if (unserved && presumed_usable(facts, *driver))
+            inquest.add({Code::IcdIgnored, Severity::Note, entry.path, format("{} is a backup, which no loader reads", entry.name)});
+    } else if (entry.naming != Entry::Disabled || (unserved && driver->requested)) {
+        EntryCase(inquest, store_index, entry_index).judge();
+    }
+}
+
+/// What the adapters register need not be in the Vendors key, unless the loader is too old to read them.
+void inherit_from_adapters(Inquest& inquest, size_t index) {
+    const Facts& facts = inquest.facts;
+    const Store& key = facts.stores[index];
+    if (key.kind != Store::RegistryKey || any_of(readers_of(facts, key), [](const Loader* l) { return l->is_default && !l->traits().reads_adapters && l->probe.platforms.empty(); }))
+        return;
+    for (size_t i = 0; i < index; ++i)
+        if (facts.stores[i].kind == Store::Adapters && facts.stores[i].architecture == key.architecture)
+            inquest.served[index] = inquest.served[i];
+}
+
+/// Adapters of one make name the same library, and that is no duplicate.
+void judge_adapters(Inquest& inquest, size_t index) {
+    Served all;
+    for (size_t i = 0; i < inquest.facts.stores[index].entries.size(); ++i) {
+        const Entry& entry = inquest.facts.stores[index].entries[i];
+        inquest.served[index].clear();
+        EntryCase(inquest, index, i).judge();
+        if (const Driver* driver = driver_of(inquest.facts, entry.literal))
+            all[driver] = &entry;
+    }
+    inquest.served[index] = all;
+}
+
+} // namespace
+
+void judge_entries(Inquest& inquest) {
+    const Facts& facts = inquest.facts;
+    std::set<std::string> disabled;
+    for (size_t index = 0; index < facts.stores.size(); ++index) {
+        const Store& store = facts.stores[index];
+        const bool one_file = store.kind == Store::List && !store.entries.empty() && store.entries.front().item.exists();
+        if (store.kind == Store::Adapters)
+            judge_adapters(inquest, index);
+        if (store.stray || store.kind == Store::Adapters || (store.kind == Store::List && !one_file))
+            continue;
+        judge_directory(inquest, index);
+        inherit_from_adapters(inquest, index);
+        for (const size_t entry : order_of_claims(facts, store))
+            judge_entry(inquest, index, entry, disabled);
+    }
+    for (const std::string& name : facts.request.disable) {
+        if (disabled.count(name) > 0)
+            continue;
+        const Driver* driver = drivers_named(facts, {name}).front();
+        const Entry* entry = registration_of(facts, *driver);
+        if (entry)
+            throw UsageError(format("--disable {}: it is registered by {}, which icd-doctor never edits.", name, entry->path == entry->name ? "a variable" : entry->path));
+        // Remembered all the same, so that a later fix leaves it out.
+        for (size_t index = 0; index < facts.stores.size(); ++index)
+            if (facts.stores[index].primary)
+                inquest.diagnosis.repairs.push_back({Repair::Disable, index, std::nullopt, {registration_for(facts, facts.stores[index], *driver)}, "--disable names " + driver->id});
+    }
+}
+
+} // namespace icd

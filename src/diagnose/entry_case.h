@@ -1,0 +1,48 @@
+#pragma once
+
+#include "diagnose/choice.h"
+#include "diagnose/rules.h"
+
+namespace icd {
+
+/// The judgement of one entry: what is wrong with it, and what it should become.
+class EntryCase {
+public:
+    EntryCase(Inquest& inquest, size_t store, size_t entry);
+    void judge();
+
+private:
+    void judge_target(const Target& target);
+    void judge_driver(const Target& target, const Driver& driver);
+    void judge_missing(const Target& target);
+    void judge_impostor(const Target& target);
+    void judge_foreign(const Target& target);
+    void judge_text();
+    void judge_name();
+    void judge_mode();
+    void conclude();
+
+    /// The entry is to name this driver, unless another does or it would do harm. Returns whether it will.
+    bool adopt(const Driver& driver, const Target* as_written = nullptr);
+    void keep(const Target& target);
+    void note(Code code, Severity severity, const std::string& summary, const Strings& details = {});
+    Severity severity() const;
+    std::string effect_on_loaders() const;
+    std::string label() const;
+    Advice advice_for(const Repair& repair) const;
+
+    Inquest& inquest_;
+    const Facts& facts_;
+    size_t store_index_;
+    size_t entry_index_;
+    const Store& store_;
+    const Entry& entry_;
+    Served& served_;
+    Findings findings_;
+    std::vector<Registration> kept_;
+    std::vector<const Driver*> meant_;
+    bool needs_change_ = false;
+    bool must_stay_ = false; ///< Repairing it would put a harmful or untrusted driver in service.
+};
+
+} // namespace icd

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "model/facts.h"
+#include "model/finding.h"
+
+namespace icd {
+
+// Phrases and commands that several rules share. A command works as printed.
+
+std::string shell_quoted(const Facts& facts, const std::string& word);
+/// With `sudo ` in front, unless the user is root already.
+std::string as_root(const Facts& facts, const std::string& command);
+/// icd-doctor with these arguments, and with the options that this run needs to see the same machine.
+std::string doctor_command(const Facts& facts, const Strings& arguments, bool needs_root = false);
+/// `what` is the effect, such as "creates /etc/OpenCL/vendors/nvidia.icd".
+Advice fix_advice(const Facts& facts, const Store& store, const std::string& what, const Driver* driver = nullptr, const Strings& options = {});
+/// The store of the entry that `--disable` would act on decides whether it takes root.
+Advice disable_advice(const Facts& facts, const Driver& driver);
+std::string variable_command(const Facts& facts, const std::string& name, const std::optional<std::string>& value);
+/// Says where a variable is set, if that is known.
+std::string variable_origin(const Facts& facts, const std::string& name);
+/// Installs a vendor's driver, "loader", "headers" or "link-library".
+std::vector<Advice> install_advice(const Facts& facts, std::string_view what, const std::string& otherwise);
+/// Empty outside a container that is built from one.
+std::vector<Advice> dockerfile_advice(const Facts& facts, const std::string& command);
+
+/// "NVIDIA H100", "NVIDIA H100 (8 of them)". The driver's id, if it has no device.
+std::string devices_phrase(const Probe& probe, const std::string& otherwise);
+std::string ids_phrase(const std::vector<const Driver*>& drivers);
+std::string loader_phrase(const Loader& loader);
+/// The last lines that a driver printed, as evidence.
+Strings own_words(const std::string& output, const std::string& heading = "It printed:");
+/// The step at which a driver gave up, and its error.
+std::string how_it_declined(const Probe& probe);
+bool offers_a_gpu(const Probe& probe);
+
+} // namespace icd
