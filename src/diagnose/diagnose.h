@@ -3,6 +3,7 @@
 #include "model/facts.h"
 #include "model/repair.h"
 #include "model/verification.h"
+#include "model/sdk.h"
 
 namespace icd {
 
@@ -13,7 +14,6 @@ Diagnosis diagnose(const Facts& facts);
 /// `min_bandwidth` is in GB/s, and zero for none.
 Findings judge_kernels(const Facts& facts, const Verification& verification, double min_bandwidth);
 
-/// The lowest of the four kernels' rates.
-const Rate* slowest_kernel(const Measurement& measurement);
+Findings judge_sdk(const Facts& facts, const Sdk& sdk);
 
 } // namespace icd

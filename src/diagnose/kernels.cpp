@@ -37,8 +37,6 @@ Finding describe_failure(const Facts& facts, const DeviceTest& test) {
     return finding;
 }
 
-} // namespace
-
 const Rate* slowest_kernel(const Measurement& measurement) {
     const Rate* slowest = nullptr;
     for (const Rate& rate : measurement.rates)
@@ -46,6 +44,8 @@ const Rate* slowest_kernel(const Measurement& measurement) {
             slowest = &rate;
     return slowest;
 }
+
+} // namespace
 
 Findings judge_kernels(const Facts& facts, const Verification& verification, double min_bandwidth) {
     Findings findings;

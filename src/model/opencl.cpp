@@ -15,6 +15,11 @@ uint64_t Device::number(const std::string& property) const {
     return parse_number(text(property)).value_or(0);
 }
 
+std::string Device::compute_capability() const {
+    const uint64_t major = number("CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV");
+    return major == 0 ? "" : format("{}.{}", major, number("CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV"));
+}
+
 bool Device::is_cpu() const {
     return (number("CL_DEVICE_TYPE") & CL_DEVICE_TYPE_CPU) != 0;
 }

@@ -18,6 +18,8 @@ struct Device {
     std::string text(const std::string& property) const;
     uint64_t number(const std::string& property) const;
     std::string name() const { return text("CL_DEVICE_NAME"); }
+    /// NVIDIA's, such as "9.0". Empty for other devices.
+    std::string compute_capability() const;
     bool is_cpu() const;
     /// Simulators claim every type at once, and do not count.
     bool is_gpu() const;

@@ -1,0 +1,126 @@
+#include "repair/edits.h"
+
+#include "base/errors.h"
+#include "base/log.h"
+#include "base/paths.h"
+#include "base/ranges.h"
+#include "os/changes.h"
+#include "os/files.h"
+#include "os/registry.h"
+#include "os/system.h"
+
+namespace icd {
+namespace {
+
+ItemState read_registry_item(const Edit& edit, const std::string& name) {
+    if (edit.before.kind == ItemState::Key || edit.after.kind == ItemState::Key)
+        return {os::read_key(edit.path()) ? ItemState::Key : ItemState::Absent};
+    for (const RegistryValue& value : os::read_key(edit.place).value_or(std::vector<RegistryValue>()))
+        if (same_ignoring_case(value.name, name))
+            return {ItemState::Value, value.data, value.type};
+    return {};
+}
+
+ItemState read_item(const Edit& edit, const std::string& name) {
+    if (edit.in_registry())
+        return read_registry_item(edit, name);
+    const std::string path = join_path(edit.place, name);
+    const FileInfo info = os::link_status(path);
+    if (info.kind == FileKind::Absent || info.kind == FileKind::Link)
+        return info.exists() ? ItemState{ItemState::Link, os::read_link(path)} : ItemState();
+    const auto bytes = info.kind == FileKind::Regular && info.size <= largest_entry ? os::read_file(path, largest_entry) : std::nullopt;
+    return {bytes ? ItemState::File : info.kind == FileKind::Directory ? ItemState::Directory : ItemState::Other, bytes.value_or(""), info.mode & 07777};
+}
+
+bool fits(const Edit& edit, const ItemState& found, const ItemState& expected) {
+    // A file that could not be read has no bytes to compare.
+    if (expected.kind == ItemState::Other && found.kind == ItemState::File)
+        return edit.kind == Edit::Rename || found.mode == expected.mode;
+    const bool mode_matters = edit.kind == Edit::SetMode || expected.kind == ItemState::Value || (expected.kind == ItemState::File && os::family() == os::Family::Linux);
+    return found.kind == expected.kind && found.bytes == expected.bytes && (!mode_matters || found.mode == expected.mode);
+}
+
+/// Windows takes pocl.ICD and pocl.icd for one file.
+bool changes_only_case(const Edit& edit) { return os::family() != os::Family::Linux && same_ignoring_case(edit.name, edit.new_name); }
+
+template <class Read>
+bool is_ready(const Edit& edit, Read read) {
+    return fits(edit, read(edit.name), edit.before) && (edit.kind != Edit::Rename || changes_only_case(edit) || read(edit.new_name).kind == ItemState::Absent);
+}
+
+void replace_in_registry(const Edit& edit) {
+    if (edit.after.kind == ItemState::Key)
+        os::create_key(edit.path());
+    else if (edit.before.kind == ItemState::Key)
+        os::remove_key(edit.path());
+    else if (edit.after.kind == ItemState::Value)
+        os::write_value(edit.place, {edit.name, edit.after.mode, edit.after.bytes});
+    else
+        os::remove_value(edit.place, edit.name);
+}
+
+void replace_on_disk(const Edit& edit) {
+    const ItemState& after = edit.after;
+    const auto ownership = after.owner && after.group ? std::optional(os::Ownership{*after.owner, *after.group}) : std::nullopt;
+    if (after.kind == ItemState::File)
+        os::write_file(edit.path(), after.bytes, after.mode, ownership);
+    else if (after.kind == ItemState::Link)
+        os::write_link(edit.path(), after.bytes, ownership);
+    else if (after.kind == ItemState::Directory)
+        os::make_directory(edit.path(), after.mode);
+    else if (edit.before.kind != ItemState::Directory || os::list_directory(edit.path(), 1).value_or(std::vector<DirectoryItem>()).empty())
+        os::remove_item(edit.path()); // A directory that a package has filled since stays.
+}
+
+} // namespace
+
+bool is_ready_for(const Edit& edit) {
+    return is_ready(edit, [&](const std::string& name) { return read_item(edit, name); });
+}
+
+void apply_edit(const Edit& edit) {
+    if (!is_ready_for(edit))
+        throw Failure(format("{} changed while icd-doctor was working", edit.path()));
+    trace("editing " + edit.path());
+    if (edit.in_registry())
+        replace_in_registry(edit);
+    else if (edit.kind == Edit::Rename)
+        os::rename_item(edit.path(), edit.new_name);
+    else if (edit.kind == Edit::SetMode)
+        os::set_mode(edit.path(), edit.after.mode);
+    else
+        replace_on_disk(edit);
+}
+
+void reverse_what_was_made(const std::vector<Edit>& edits) {
+    for (const Edit& edit : edits)
+        if (const std::string temporary = join_path(edit.place, os::temporary_name); !edit.in_registry() && os::link_status(temporary).exists())
+            os::remove_item(temporary);
+    for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit)
+        if (is_ready_for(edit->reversed()))
+            apply_edit(edit->reversed());
+}
+
+std::vector<Edit> reversal_of(const std::vector<Edit>& edits) {
+    std::map<std::pair<std::string, std::string>, ItemState> supposed;
+    std::vector<Edit> reversal;
+    for (auto made = edits.rbegin(); made != edits.rend(); ++made) {
+        const Edit edit = made->reversed();
+        const auto read = [&](const std::string& name) {
+            const auto found = supposed.find({edit.place, name});
+            return found == supposed.end() ? read_item(edit, name) : found->second;
+        };
+        if (!is_ready(edit, read) && is_ready(*made, read)) // Someone has put it back already.
+            continue;
+        if (!is_ready(edit, read))
+            throw Failure(format("{} has been changed since that fix, and undo would lose the change. Nothing was undone.",
+                                 fits(edit, read(edit.name), edit.before) ? made->path() : edit.path()));
+        supposed[{edit.place, edit.name}] = edit.kind == Edit::Rename ? ItemState() : edit.after;
+        if (edit.kind == Edit::Rename)
+            supposed[{edit.place, edit.new_name}] = edit.after;
+        reversal.push_back(edit);
+    }
+    return reversal;
+}
+
+} // namespace icd

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "model/repair.h"
+
+namespace icd {
+
+/// Whether the item is as the edit expects to find it.
+bool is_ready_for(const Edit& edit);
+
+/// Makes one edit. Throws Failure, naming the item, if it is not as the edit expects.
+void apply_edit(const Edit& edit);
+
+/// Reverses those of the edits that were made, last first, and clears what a killed run left half written.
+void reverse_what_was_made(const std::vector<Edit>& edits);
+
+/// The edits that would reverse these now. Throws Failure, naming the item, where someone has changed one since.
+std::vector<Edit> reversal_of(const std::vector<Edit>& edits);
+
+} // namespace icd

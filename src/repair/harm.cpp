@@ -1,0 +1,155 @@
+#include "repair/harm.h"
+
+#include "base/ranges.h"
+#include "model/loader_rules.h"
+#include "model/queries.h"
+#include "probe/trial.h"
+#include "probe/verification.h"
+
+namespace icd {
+namespace {
+
+using Drivers = std::vector<const Driver*>;
+
+bool is_in_service(const Store& store, const Driver& driver) {
+    return any_of(store.entries, [&](const Entry& entry) { return entry.naming == Entry::Read && entry.literal.id == driver.library.id && entry.flaws.empty(); });
+}
+
+Drivers drivers_removed(const Facts& facts, const std::vector<Repair>& repairs) {
+    Drivers removed;
+    for (const Repair& repair : repairs)
+        for (const Target& target : repair.entry ? facts.stores[repair.store].entries[*repair.entry].targets : std::vector<Target>())
+            if (const Driver* driver = driver_of(facts, target.library); driver && (repair.action == Repair::Disable || driver->standing == Driver::Leftover))
+                add_once(removed, driver);
+    return removed;
+}
+
+Veto veto_of(const Facts& facts, const Driver& driver, const std::string& evidence) {
+    return {index_of(facts, driver),
+            {Code::DriversConflict, Severity::Error, driver.path(), format("{} was not registered, because that would do harm", driver.id), {evidence},
+             {{format("Use it apart from the others, with: icd-doctor isolate {} -- COMMAND", driver.id)},
+              {"Or take the other driver out of service, with fix --write --disable NAME."}}}};
+}
+
+/// What goes wrong with this set, in either order. Nothing if all of `needed` is still listed.
+std::optional<Probe> harm_in(const Facts& facts, const Loader& loader, Drivers set, const Drivers& needed) {
+    for (int order = 0; order < (set.size() > 1 ? 2 : 1) && !set.empty(); ++order) {
+        if (const Probe probe = try_together(facts, loader, set); !all_listed(probe, needed))
+            return probe;
+        std::reverse(set.begin(), set.end());
+    }
+    return std::nullopt;
+}
+
+void try_loader(const Facts& facts, const Loader& loader, Drivers added, const Drivers& removed, std::vector<Veto>& vetoes) {
+    Drivers kept = loaded_from(facts, loader, loader.own_stores);
+    const auto cannot_be_tried = [](const Driver* driver) { return driver->probe.ending == Probe::NotRun; };
+    erase_where(kept, [&](const Driver* driver) { return has(removed, driver) || cannot_be_tried(driver) || driver->probe.died(); });
+    erase_where(added, [&](const Driver* driver) {
+        return has(kept, driver) || cannot_be_tried(driver) || any_of(vetoes, [&](const Veto& veto) { return veto.driver == index_of(facts, *driver); });
+    });
+    Drivers needed = kept;
+    erase_where(needed, [&](const Driver* driver) { return !objection_to(loader.traits(), driver->probe).empty(); });
+    Drivers all = kept;
+    append(all, added);
+    if (added.empty() || !harm_in(facts, loader, all, needed) || harm_in(facts, loader, kept, needed))
+        return;
+    for (const Driver* driver : added) {
+        kept.push_back(driver);
+        const auto harm = harm_in(facts, loader, kept, needed);
+        if (!harm)
+            continue;
+        const Drivers culprits = smallest_failing_set(kept, [&](const Drivers& set) {
+            Drivers wanted = needed;
+            erase_where(wanted, [&](const Driver* d) { return !has(set, d); });
+            return harm_in(facts, loader, set, wanted).has_value();
+        });
+        vetoes.push_back(veto_of(facts, *driver, format("In a trial with {}, {} {}.", listed(mapped(culprits, [](const Driver* d) { return d->id; })), kind_title(loader.traits().kind),
+                                                        harm->died() ? describe_death(*harm) : "lost a device that works now")));
+        kept.pop_back();
+    }
+}
+
+const Loader* same_loader(const Facts& facts, const Loader& loader) {
+    return first_where(facts.loaders, [&](const Loader& other) { return other.library.id == loader.library.id; });
+}
+
+} // namespace
+
+Drivers drivers_added(const Facts& facts, const std::vector<Repair>& repairs) {
+    Drivers added;
+    for (const Repair& repair : repairs)
+        for (const Registration& registration : repair.action <= Repair::Rewrite ? repair.registrations : std::vector<Registration>())
+            if (registration.driver && !is_in_service(facts.stores[repair.store], facts.drivers[*registration.driver]))
+                add_once(added, &facts.drivers[*registration.driver]);
+    return added;
+}
+
+std::vector<Veto> try_repairs(const Facts& facts, const std::vector<Repair>& repairs) {
+    std::vector<Veto> vetoes;
+    for (const Loader& loader : facts.loaders) {
+        std::vector<Repair> own = repairs;
+        erase_where(own, [&](const Repair& repair) { return !has(loader.own_stores, repair.store); });
+        try_loader(facts, loader, drivers_added(facts, own), drivers_removed(facts, own), vetoes);
+    }
+    return vetoes;
+}
+
+Strings devices_lost(const Facts& before, const Facts& after, const std::vector<Repair>& repairs) {
+    const Drivers removed = drivers_removed(before, repairs);
+    Strings lost;
+    for (const Loader& loader : before.loaders) {
+        const Loader* now = same_loader(after, loader);
+        if (!loader.probe.works() || !now || now->probe.ending == Probe::NotRun)
+            continue;
+        for (const Platform& platform : loader.probe.platforms) {
+            Probe one;
+            one.platforms = {platform};
+            if (!platform.devices.empty() && !includes(now->probe, one) && !has(removed, driver_behind(before, platform)))
+                add_once(lost, platform.devices.front().name());
+        }
+    }
+    return lost;
+}
+
+Verification prove_gains(const Facts& before, Facts& after, const std::vector<Repair>& repairs) {
+    const KernelTask quick{0, true};
+    Verification proof;
+    const Loader* gained = first_where(after.loaders, [&](const Loader& loader) {
+        const Loader* old = same_loader(before, loader);
+        return loader.probe.works() && (!old || !includes(old->probe, loader.probe));
+    });
+    if (gained)
+        proof = verify_loader(after, *gained, quick);
+    Drivers untested;
+    for (const Driver* added : drivers_added(before, repairs)) {
+        const Driver* driver = driver_of(after, added->library);
+        if (driver && driver->probe.works() && !any_of(proof.tests, [&](const DeviceTest& test) { return test.driver == index_of(after, *driver); }))
+            untested.push_back(driver);
+    }
+    append(proof.tests, verify_drivers(after, untested, quick).tests);
+    return proof;
+}
+
+std::vector<Veto> vetoes_from(const Facts& before, const Facts& after, const std::vector<Repair>& repairs, const Verification& proof) {
+    std::vector<Veto> vetoes;
+    for (const Driver* added : drivers_added(before, repairs)) {
+        const Driver* now = driver_of(after, added->library);
+        for (const DeviceTest& test : now ? proof.tests : std::vector<DeviceTest>()) {
+            const size_t index = index_of(after, *now);
+            const bool wrong = test.driver == index && test.probe.measurement.verdict == Measurement::WrongResults && !added->requested;
+            if (!wrong && (test.driver == index || !has(test.conflict, index)))
+                continue;
+            vetoes.push_back(veto_of(before, *added, wrong ? format("On {}, {}.", test.device.name(), test.probe.measurement.problem)
+                                                           : format("With it registered, {} could no longer run a kernel.", test.device.name())));
+            if (wrong) {
+                vetoes.back().finding.code = Code::WrongResults;
+                vetoes.back().finding.remedy = {{"Update the driver. To register it all the same, name it with --driver."}};
+            }
+            break;
+        }
+    }
+    return vetoes;
+}
+
+} // namespace icd

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "os/changes.h"
+#include "repair/record.h"
+
+#include <functional>
+
+namespace icd {
+
+/// The records of past fixes, oldest first, in the state directory.
+class Journal {
+public:
+    /// An empty path is this user's usual place. Throws Failure for a directory that root must not trust.
+    explicit Journal(const std::string& directory);
+
+    const std::string& directory() const { return directory_; }
+    bool exists() const;
+    size_t size() const { return files().size(); }
+    std::optional<Record> last() const;
+
+    /// Makes the directory if need be, and waits for any other run. Needed before any change.
+    void lock(const std::function<void()>& on_wait);
+    /// Reverses a run that was cut short. Returns whether there was one.
+    bool recover();
+
+    /// Records the edits, then makes them. If one fails, all are reversed.
+    void begin(const std::vector<Edit>& edits);
+    void commit();
+    /// Reverses the last record, finished or not, and drops it.
+    void roll_back();
+
+private:
+    Strings files() const;
+    void write(const std::string& path, const Record& record) const;
+    void refuse_if_untrusted(const std::string& path) const;
+
+    std::string directory_;
+    std::unique_ptr<os::Lock> lock_;
+};
+
+} // namespace icd

@@ -1,0 +1,172 @@
+#include "repair/plan.h"
+
+#include "base/paths.h"
+#include "base/ranges.h"
+
+#include <set>
+
+namespace icd {
+namespace {
+
+constexpr unsigned entry_mode = 0644;
+
+ItemState value_state(uint8_t number) { return {ItemState::Value, std::string{static_cast<char>(number), 0, 0, 0}, RegistryValue::Dword}; }
+
+ItemState state_of(const Entry& entry) {
+    if (entry.value)
+        return {ItemState::Value, entry.value->data, entry.value->type};
+    const FileInfo& item = entry.item;
+    if (item.kind == FileKind::Link)
+        return {ItemState::Link, entry.link_target, 0, item.owner, item.group};
+    const ItemState::Kind kind = item.kind == FileKind::Directory ? ItemState::Directory : entry.bytes ? ItemState::File : ItemState::Other;
+    return {kind, entry.bytes.value_or(""), item.mode & 07777, item.owner, item.group};
+}
+
+/// Plans the edits in one store, keeping track of the names that they take and free.
+class StorePlanner {
+public:
+    StorePlanner(const Facts& facts, const Store& store) : facts_(facts), store_(store) {
+        for (const std::string& name : store.names)
+            taken_.insert(key_of(name));
+    }
+
+    Change plan(const Repair& repair) {
+        edits_.clear();
+        const Entry* entry = repair.entry ? &store_.entries[*repair.entry] : nullptr;
+        if (repair.action == Repair::OpenDirectory)
+            open_directories();
+        else if (!entry)
+            create(repair.registrations.front(), repair.action == Repair::Disable);
+        else if (repair.action == Repair::SetAside)
+            set_aside(*entry);
+        else if (repair.action == Repair::Disable)
+            disable(*entry);
+        else
+            rewrite(*entry, repair.registrations);
+        if (!edits_.empty())
+            edits_.front().reason = repair.reason;
+        return {repair, edits_};
+    }
+
+private:
+    bool in_registry() const { return store_.kind == Store::RegistryKey; }
+    std::string key_of(const std::string& name) const { return facts_.host.windows ? lower(name) : name; }
+
+    std::string free_name(const std::string& stem, const std::string& suffix) {
+        std::string name = stem + suffix;
+        for (int copy = 2; !taken_.insert(key_of(name)).second; ++copy)
+            name = format("{}-{}{}", stem, copy, suffix);
+        return name;
+    }
+
+    std::string free_entry_name(const std::string& usual, const std::string& ending = {}) {
+        return free_name(usual.substr(0, usual.rfind('.')), usual.substr(usual.rfind('.')) + ending);
+    }
+
+    void replace(const std::string& name, const ItemState& before, const ItemState& after) {
+        edits_.push_back({Edit::Replace, store_.real_path, name, before, after});
+    }
+
+    void rename(const Entry& entry, const std::string& new_name) {
+        edits_.push_back({Edit::Rename, store_.real_path, entry.name, state_of(entry), state_of(entry), new_name});
+        taken_.erase(key_of(entry.name));
+    }
+
+    void create(const Registration& registration, bool disabled = false) {
+        for (const std::string& path : made_parents_ ? Strings() : store_.missing_parents) {
+            const size_t last = path.rfind('\\');
+            edits_.push_back(in_registry() ? Edit{Edit::Replace, path.substr(0, last), path.substr(last + 1), {}, {ItemState::Key}}
+                                           : Edit{Edit::Replace, parent_of(path), file_name(path), {}, {ItemState::Directory, "", 0755}});
+        }
+        made_parents_ = true;
+        if (in_registry())
+            replace(registration.text, {}, value_state(disabled ? 1 : 0));
+        else
+            replace(free_entry_name(registration.usual_file_name, disabled ? ".disabled" : ""), {}, {ItemState::File, registration.text + "\n", entry_mode});
+    }
+
+    void open_directories() {
+        for (const ClosedPath& closed : store_.closed) {
+            const unsigned mode = closed.mode & 07777;
+            const std::string path = same_path(file_name(closed.path), file_name(store_.real_path)) ? store_.real_path : parent_of(store_.real_path);
+            edits_.push_back({Edit::SetMode, parent_of(path), file_name(path), {ItemState::Directory, "", mode}, {ItemState::Directory, "", mode | 0755}});
+        }
+    }
+
+    void set_aside(const Entry& entry) {
+        const ItemState before = state_of(entry);
+        const bool library = before.kind == ItemState::File && (starts_with(before.bytes, "\177ELF") || starts_with(before.bytes, "MZ"));
+        // The journal is the backup, and it holds only small files and links. A driver is never deleted.
+        if (library || before.kind == ItemState::Directory || before.kind == ItemState::Other)
+            return rename(entry, free_name(entry.name, std::string(set_aside_suffix)));
+        replace(entry.name, before, {});
+        taken_.erase(key_of(entry.name));
+    }
+
+    void disable(const Entry& entry) {
+        if (in_registry())
+            replace(entry.name, state_of(entry), value_state(1));
+        else
+            rename(entry, free_name(entry.name, ".disabled"));
+    }
+
+    void rewrite_value(const Entry& entry, const Registration& registration) {
+        const bool same_name = same_ignoring_case(entry.name, registration.text);
+        const ItemState after = store_.holds_layers && entry.value->type == RegistryValue::Dword ? state_of(entry) : value_state(0);
+        if (!same_name)
+            replace(registration.text, {}, after);
+        replace(entry.name, state_of(entry), same_name ? after : ItemState());
+    }
+
+    void rewrite_file(const Entry& entry, const Registration* registration) {
+        const ItemState before = state_of(entry);
+        std::string name = entry.name;
+        if (entry.naming != Entry::Read && registration) {
+            // pocl.ICD and pocl.icd.txt both become pocl.icd.
+            const std::string suffix = store_.holds_layers ? ".lay" : ".icd";
+            const std::string stem = name.substr(0, std::min(lower(name).find(suffix), name.rfind('.')));
+            taken_.erase(key_of(name));
+            name = free_entry_name(stem.empty() ? registration->usual_file_name : stem + suffix);
+            edits_.push_back({Edit::Rename, store_.real_path, entry.name, before, before, name});
+        }
+        ItemState after = before;
+        after.mode = entry_mode;
+        const bool text_is_right = !registration || (entry.flaws.empty() && trim(entry.bytes.value_or(""), "\n") == registration->text);
+        const bool mode_is_right = (entry.file.mode & 0004) != 0 || (!store_.shared && !entry.is_unreadable());
+        if (text_is_right && !mode_is_right && before.kind != ItemState::Link)
+            edits_.push_back({Edit::SetMode, store_.real_path, name, before, after});
+        else if (registration && (!text_is_right || !mode_is_right)) // A link is replaced, never written through.
+            replace(name, before, {ItemState::File, registration->text + "\n", entry_mode, before.owner, before.group});
+    }
+
+    void rewrite(const Entry& entry, const std::vector<Registration>& registrations) {
+        // The extra entries come first, so that no driver is lost if the run is cut short.
+        for (size_t i = 1; i < registrations.size(); ++i)
+            create(registrations[i]);
+        if (in_registry())
+            rewrite_value(entry, registrations.front());
+        else
+            rewrite_file(entry, registrations.empty() ? nullptr : &registrations.front());
+    }
+
+    const Facts& facts_;
+    const Store& store_;
+    std::set<std::string> taken_;
+    std::vector<Edit> edits_;
+    bool made_parents_ = false;
+};
+
+} // namespace
+
+Plan make_plan(const Facts& facts, std::vector<Repair> repairs) {
+    // What goes frees its name for what comes.
+    std::stable_partition(repairs.begin(), repairs.end(), [](const Repair& repair) { return repair.action >= Repair::SetAside; });
+    std::map<size_t, StorePlanner> planners;
+    Plan plan;
+    for (const Repair& repair : repairs)
+        plan.push_back(planners.try_emplace(repair.store, facts, facts.stores[repair.store]).first->second.plan(repair));
+    erase_where(plan, [](const Change& change) { return change.edits.empty(); });
+    return plan;
+}
+
+} // namespace icd

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "model/repair.h"
+
+namespace icd {
+
+/// Turns repairs into edits. It reads nothing but its arguments.
+Plan make_plan(const Facts& facts, std::vector<Repair> repairs);
+
+} // namespace icd

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "model/repair.h"
+
+namespace icd {
+
+/// One `fix --write`, with all that it replaced. docs/safety.md describes the file.
+struct Record {
+    static constexpr int format_version = 1;
+
+    bool finished = false; ///< If not, the run was cut short, and the next one reverses what it did.
+    std::string time;
+    std::vector<Edit> edits;
+};
+
+std::string encode_record(const Record& record);
+/// Throws Failure for what is damaged, or was written by a later release.
+Record decode_record(std::string_view text);
+
+} // namespace icd

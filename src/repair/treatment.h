@@ -1,0 +1,25 @@
+#pragma once
+
+#include "model/repair.h"
+#include "model/verification.h"
+
+#include <functional>
+
+namespace icd {
+
+/// What `fix --write` did, and how the machine stands after it.
+struct Treatment {
+    Examination after;
+    Plan made;
+    Verification proof;
+    Findings vetoes; ///< Repairs that were left out or rolled back.
+    Strings remarks;
+};
+
+using Examine = std::function<Examination()>;
+
+/// Tries, journals, makes and confirms the repairs. If it throws, nothing has changed.
+/// `first` is the examination in hand; `examine` makes another.
+Treatment treat(const Examination& first, const Examine& examine, const std::function<void()>& on_wait);
+
+} // namespace icd
