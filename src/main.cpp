@@ -1,1 +1,63 @@
-int main() {}
+#include "base/errors.h"
+#include "base/log.h"
+#include "base/ranges.h"
+#include "base/version.h"
+#include "cli/commands.h"
+#include "cli/manuals.h"
+#include "os/process.h"
+#include "os/scratch.h"
+#include "os/system.h"
+#include "os/terminal.h"
+#include "probe/child.h"
+#include "probe/job.h"
+#include "report/json.h"
+
+namespace icd {
+namespace {
+
+int run(const Strings& arguments, std::string& command) {
+    if (arguments.size() == 2 && arguments[0] == "--generate") {
+        print(generate(arguments[1]));
+        return status_well;
+    }
+    const Invocation invocation = parse_command_line(arguments);
+    command = invocation.command->name;
+    if (invocation.has("--help") || invocation.has("--version")) {
+        print(invocation.has("--help") ? help_text(invocation) : format("icd-doctor {}\n", version()));
+        return status_well;
+    }
+    if (invocation.has("--verbose"))
+        start_tracing();
+    os::catch_interrupts();
+    os::remove_abandoned_scratch();
+    return invocation.command->run(invocation);
+}
+
+int give_up(const Strings& arguments, const std::string& command, const std::string& message, int status) {
+    for (const std::string& line : split("icd-doctor: " + message, '\n'))
+        tell_user(line);
+    const auto own_end = std::find(arguments.begin(), arguments.end(), "--");
+    if (std::find(arguments.begin(), own_end, "--json") != own_end)
+        os::write(os::Stream::Out, error_json(command, message));
+    return status;
+}
+
+int run_and_report(const Strings& arguments) {
+    std::string command;
+    try {
+        if (!arguments.empty() && arguments[0] == child_flag)
+            return run_child({arguments.begin() + 1, arguments.end()});
+        return run(arguments, command);
+    } catch (const Interrupted&) {
+        os::exit_interrupted();
+    } catch (const UsageError& error) {
+        return give_up(arguments, command, error.what() + std::string(command.empty() ? "\nSee icd-doctor --help." : ""), status_usage);
+    } catch (const std::exception& error) {
+        return give_up(arguments, command, error.what(), status_unfinished);
+    }
+}
+
+} // namespace
+} // namespace icd
+
+int main(int count, char** values) { return icd::run_and_report(icd::os::arguments(count, values)); }

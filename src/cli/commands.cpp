@@ -1,0 +1,48 @@
+#include "cli/commands.h"
+
+#include "base/errors.h"
+#include "base/escape.h"
+#include "base/paths.h"
+#include "base/ranges.h"
+#include "diagnose/diagnose.h"
+#include "discover/discover.h"
+#include "os/files.h"
+#include "os/terminal.h"
+#include "probe/survey.h"
+#include "os/system.h"
+
+namespace icd {
+
+Examination examine(const Request& request, bool all_properties) {
+    Examination examination{discover(request), {}};
+    probe_everything(examination.facts, all_properties);
+    examination.diagnosis = diagnose(examination.facts);
+    return examination;
+}
+
+Strings names_of_operands(const Invocation& invocation) {
+    return mapped(invocation.operands, [](const std::string& name) {
+        return has_separator(name) ? os::to_windows_path(normalized(os::absolute_path(name))) : name;
+    });
+}
+
+Facts discover_with_operands(const Invocation& invocation) {
+    Request request = invocation.request();
+    for (const std::string& name : names_of_operands(invocation))
+        if (has_separator(name) && !ends_with(name, ".icd"))
+            request.drivers.push_back(name);
+    Facts facts = discover(request);
+    note_refusals(facts);
+    return facts;
+}
+
+int status_for(const Findings& findings) { return count_of(findings, Severity::Error) > 0 ? status_faults : status_well; }
+
+void print(std::string_view text) {
+    if (!os::write(os::Stream::Out, text))
+        throw Failure("cannot write to standard output");
+}
+
+void tell_user(const std::string& text) { os::write(os::Stream::Error, printable(text) + "\n"); }
+
+} // namespace icd

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "cli/invocation.h"
+#include "model/repair.h"
+
+namespace icd {
+
+constexpr int status_well = 0;
+constexpr int status_faults = 1;
+constexpr int status_usage = 2;
+constexpr int status_unfinished = 3;
+
+int run_scan(const Invocation& invocation);
+int run_fix(const Invocation& invocation);
+int run_undo(const Invocation& invocation);
+int run_verify(const Invocation& invocation);
+int run_isolate(const Invocation& invocation);
+int run_devices(const Invocation& invocation);
+int run_sdk(const Invocation& invocation);
+int run_explain(const Invocation& invocation);
+int run_report(const Invocation& invocation);
+
+/// Discovers, probes and diagnoses.
+Examination examine(const Request& request, bool all_properties = false);
+/// Discovers, with the operands that are paths counted as drivers, and runs nothing.
+Facts discover_with_operands(const Invocation& invocation);
+/// The operands, with each path in full.
+Strings names_of_operands(const Invocation& invocation);
+int status_for(const Findings& findings);
+
+/// Throws Failure if standard output cannot be written.
+void print(std::string_view text);
+/// A line on standard error.
+void tell_user(const std::string& text);
+
+} // namespace icd

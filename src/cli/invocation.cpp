@@ -1,0 +1,59 @@
+#include "cli/invocation.h"
+
+#include "base/errors.h"
+#include "base/paths.h"
+#include "base/ranges.h"
+#include "os/files.h"
+#include "os/system.h"
+#include "os/terminal.h"
+
+#include <cstdlib>
+
+namespace icd {
+
+double Invocation::number(const std::string& option, double lowest, double highest, double otherwise) const {
+    if (!has(option))
+        return otherwise;
+    const std::string text = value(option);
+    char* end = nullptr;
+    const double parsed = std::strtod(text.c_str(), &end);
+    if (text.empty() || *end != '\0' || !(parsed >= lowest && parsed <= highest))
+        throw UsageError(format("{} takes a number from {:g} to {:g}, not '{}'", option, lowest, highest, text));
+    return parsed;
+}
+
+Request Invocation::request() const {
+    // In full, so that the commands we print work from any directory. Paths in an image are not ours to complete.
+    const auto full = [&](const std::string& path) { return path.empty() || has("--root") ? path : normalized(os::absolute_path(path)); };
+    const auto full_if_a_file = [&](const std::string& name) { return has_separator(name) || os::status(name).kind == FileKind::Regular ? full(name) : name; };
+    Request request;
+    request.search = mapped(values("--search"), full);
+    request.search_only = has("--search-only");
+    request.app = full_if_a_file(value("--app"));
+    request.root = value("--root");
+    request.hardware_root = value("--hardware-from");
+    request.vendors_dir = full(value("--vendors-dir"));
+    request.state_dir = full(value("--state-dir"));
+    request.cygwin_roots = mapped(values("--cygwin-root"), full);
+    request.drivers = mapped(values("--driver"), full_if_a_file);
+    request.disable = values("--disable");
+    request.timeout = number("--timeout", 0.1, 86400, request.timeout);
+    if (!request.cygwin_roots.empty() && !has("--root") && os::family() == os::Family::Linux)
+        throw UsageError("--cygwin-root is for Windows, or for a Windows disk named with --root");
+    return request;
+}
+
+Style Invocation::style() const {
+    const Environment environment = os::environment();
+    const auto variable = [&](const char* name) { return value_of(environment, name).value_or(""); };
+    const std::string locale = lower(!variable("LC_ALL").empty() ? variable("LC_ALL") : !variable("LC_CTYPE").empty() ? variable("LC_CTYPE") : variable("LANG"));
+    Style style;
+    style.terminal = os::is_terminal(os::Stream::Out) && variable("TERM") != "dumb";
+    style.color = value("--color") == "always" || (value("--color") != "never" && style.terminal && variable("NO_COLOR").empty());
+    style.unicode = os::family() == os::Family::Windows ? style.terminal : contains(locale, "utf-8") || contains(locale, "utf8");
+    style.verbose = has("--verbose");
+    style.width = os::terminal_width() == 0 ? style.width : std::clamp<size_t>(os::terminal_width(), 40, 100);
+    return style;
+}
+
+} // namespace icd

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "cli/definitions.h"
+#include "model/facts.h"
+#include "report/page.h"
+
+namespace icd {
+
+/// A parsed command line.
+struct Invocation {
+    const CommandDefinition* command = nullptr;
+    bool command_given = false;
+    std::map<std::string, Strings> options;
+    Strings operands;
+    std::optional<Strings> program; ///< What follows `--`.
+
+    bool has(const std::string& option) const { return options.count(option) > 0; }
+    std::string value(const std::string& option) const { return has(option) ? options.at(option).back() : ""; }
+    Strings values(const std::string& option) const { return has(option) ? options.at(option) : Strings(); }
+    /// Throws UsageError unless it is a number within these bounds.
+    double number(const std::string& option, double lowest, double highest, double otherwise) const;
+
+    Request request() const;
+    Style style() const;
+};
+
+/// Throws UsageError.
+Invocation parse_command_line(Strings arguments);
+
+} // namespace icd

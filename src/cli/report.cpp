@@ -1,0 +1,45 @@
+#include "cli/commands.h"
+#include "os/system.h"
+#include "report/json.h"
+#include "report/markdown.h"
+#include "report/redaction.h"
+
+namespace icd {
+namespace {
+
+Identity identity_of(const Host& host) {
+    Identity identity{{host.user.home}, {host.user.name}, os::host_name()};
+    if (host.caller) {
+        identity.homes.push_back(host.caller->home);
+        identity.users.push_back(host.caller->name);
+    }
+    for (const char* name : {"HOME", "USERPROFILE"})
+        identity.homes.push_back(host.variable(name).value_or(""));
+    for (const char* name : {"USER", "LOGNAME", "USERNAME", "SUDO_USER"})
+        identity.users.push_back(host.variable(name).value_or(""));
+    return identity;
+}
+
+void redact(Finding& finding, const Identity& identity) {
+    std::vector<std::string*> texts{&finding.subject, &finding.summary};
+    for (std::string& detail : finding.details)
+        texts.push_back(&detail);
+    for (Advice& advice : finding.remedy)
+        texts.insert(texts.end(), {&advice.text, &advice.command});
+    for (std::string* text : texts)
+        *text = redacted(*text, identity);
+}
+
+} // namespace
+
+int run_report(const Invocation& invocation) {
+    Examination examination = examine(invocation.request());
+    const Identity identity = identity_of(examination.facts.host);
+    const std::string markdown = redacted(as_markdown(examination), identity);
+    for (Finding& finding : examination.diagnosis.findings)
+        redact(finding, identity);
+    print(invocation.has("--json") ? report_json(markdown, examination.diagnosis.findings) : markdown);
+    return status_well;
+}
+
+} // namespace icd

@@ -1,0 +1,60 @@
+#include "base/errors.h"
+#include "base/ranges.h"
+#include "cli/commands.h"
+#include "os/files.h"
+#include "os/registry.h"
+#include "os/system.h"
+#include "repair/edits.h"
+#include "repair/journal.h"
+#include "report/edits_text.h"
+#include "report/json.h"
+
+namespace icd {
+namespace {
+
+/// Found out before the first change, so that a refusal leaves everything as it was.
+void require_permission(const std::vector<Edit>& edits) {
+    for (const Edit& edit : edits) {
+        const bool exists = edit.in_registry() ? os::read_key(edit.place).has_value() : os::status(edit.place).exists();
+        if (exists && !(edit.in_registry() ? os::can_write_key(edit.place) : os::can_write(edit.place)))
+            throw PermissionDenied(format("no permission to change {}, so nothing was undone", edit.place));
+    }
+}
+
+std::vector<Edit> what_reverses(const Record& record) {
+    if (record.finished)
+        return reversal_of(record.edits);
+    std::vector<Edit> edits = mapped(record.edits, [](const Edit& edit) { return edit.reversed(); });
+    std::reverse(edits.begin(), edits.end());
+    erase_where(edits, [](const Edit& edit) { return !is_ready_for(edit); });
+    return edits;
+}
+
+} // namespace
+
+int run_undo(const Invocation& invocation) {
+    const Request request = invocation.request();
+    const bool writes = invocation.has("--write");
+    Journal journal(request.state_dir);
+    if (writes && journal.size() > 0)
+        journal.lock([] { tell_user("Waiting for another icd-doctor to finish..."); });
+    const std::optional<Record> record = journal.last();
+    const std::vector<Edit> edits = record ? what_reverses(*record) : std::vector<Edit>();
+    if (writes && record) {
+        require_permission(edits);
+        journal.roll_back();
+    }
+
+    Page page(invocation.style());
+    show_edits(page, edits);
+    if (!record)
+        page.paragraph({}, format("Nothing to undo: {} records no fix.{}", journal.directory(), os::elevated() || invocation.has("--state-dir") ? "" : " One made with more rights is undone with them."));
+    else if (writes)
+        page.paragraph({}, format("Reversed the fix of {}. {} on record.", record->time, journal.size() == 0 ? "No earlier one is" : counted(journal.size(), "earlier one is", "earlier ones are")));
+    else
+        page.paragraph({}, format("This would reverse the fix of {}. Nothing was changed: add --write to do it.", record->time));
+    print(invocation.has("--json") ? changes_json("undo", examine(request), {edits, writes, {}, {}}) : page.text());
+    return status_well;
+}
+
+} // namespace icd

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "model/repair.h"
+#include "report/page.h"
+
+namespace icd {
+
+/// The edits as a diff.
+void show_edits(Page& page, const std::vector<Edit>& edits);
+
+/// "create", "change", "remove", "rename" or "chmod".
+std::string_view action_of(const Edit& edit);
+
+} // namespace icd

@@ -1,0 +1,99 @@
+#include "report/findings_text.h"
+
+#include "base/unicode.h"
+
+namespace icd {
+namespace {
+
+constexpr size_t most_of_a_kind = 8;
+
+void show_paragraph(Page& page, const std::string& margin, const std::string& text) {
+    if (starts_with(text, "  "))
+        page.line({margin, {text, Ink::Dim}});
+    else
+        page.paragraph({margin}, text);
+}
+
+void show_finding(Page& page, const Finding& finding) {
+    const Ink ink = finding.severity == Severity::Error ? Ink::Error : finding.severity == Severity::Warning ? Ink::Warning : Ink::Dim;
+    page.blank_line();
+    page.paragraph({{format("{}[{}]", name_of(finding.severity), name_of(finding.code)), ink}, ": "}, {finding.summary, Ink::Bold}, 2);
+    for (const std::string& detail : finding.details)
+        show_paragraph(page, "  ", detail);
+    show_advice(page, finding.remedy);
+    page.blank_line();
+}
+
+} // namespace
+
+void show_advice(Page& page, const std::vector<Advice>& remedy) {
+    const std::string margin(7, ' ');
+    Span lead{"  fix: ", Ink::Bold};
+    for (const Advice& advice : remedy) {
+        const std::string aside = advice.text.empty() ? "" : format("({})", advice.text);
+        if (advice.command.empty()) {
+            for (const std::string& part : split(advice.text, '\n')) {
+                if (starts_with(part, "  "))
+                    page.line({lead, {part, Ink::Command}});
+                else
+                    page.paragraph({lead}, part);
+                lead = margin;
+            }
+        } else if (margin.size() + display_width(advice.command + aside) + 3 <= page.style().width || aside.empty()) {
+            page.line({lead, {advice.command, Ink::Command}, aside.empty() ? "" : "   ", {aside, Ink::Dim}});
+        } else {
+            page.line({lead, {advice.command, Ink::Command}});
+            page.paragraph({margin}, {aside, Ink::Dim});
+        }
+        lead = margin;
+    }
+}
+
+void show_findings(Page& page, const Findings& findings) {
+    page.blank_line();
+    std::map<std::pair<Code, Severity>, size_t> counts;
+    for (const Finding& finding : findings) {
+        const bool brief = !page.style().verbose;
+        if (brief && (finding.code == Code::DriverNoDevices || ++counts[{finding.code, finding.severity}] > most_of_a_kind))
+            continue;
+        if (brief && finding.severity == Severity::Note)
+            page.paragraph({{"note: ", Ink::Dim}}, {finding.summary, Ink::Dim});
+        else
+            show_finding(page, finding);
+    }
+    for (const auto& [kind, count] : counts)
+        if (count > most_of_a_kind)
+            page.line({{format("{} more of {} are shown with -v.", count - most_of_a_kind, name_of(kind.first)), Ink::Dim}});
+    page.blank_line();
+}
+
+std::string tally(const Findings& findings) {
+    std::string text;
+    for (const Severity severity : {Severity::Error, Severity::Warning})
+        if (const size_t count = count_of(findings, severity); count > 0)
+            text += ", " + counted(count, name_of(severity));
+    return text;
+}
+
+Ink ink_of(const Findings& findings) {
+    return count_of(findings, Severity::Error) > 0 ? Ink::Error : count_of(findings, Severity::Warning) > 0 ? Ink::Warning : Ink::Good;
+}
+
+void show_catalogue(Page& page) {
+    for (const CatalogueRow& row : catalogue())
+        page.paragraph({{padded(std::string(row.name), 22), Ink::Bold}}, std::string(row.title));
+    page.blank_line();
+    page.line({"Run ", {"icd-doctor explain CODE", Ink::Command}, " for the causes and the remedy."});
+}
+
+void show_explanation(Page& page, const CatalogueRow& row) {
+    page.paragraph({{std::string(row.name), Ink::Command}, ": "}, {std::string(row.title), Ink::Bold}, 2);
+    const std::array<std::pair<const char*, std::string_view>, 4> parts{{{"Meaning", row.meaning}, {"Usual causes", row.causes}, {"Remedy by hand", row.remedy}, {"Severity", row.severity}}};
+    for (const auto& [title, text] : parts) {
+        page.blank_line();
+        page.heading(title);
+        page.paragraph({"  "}, std::string(text));
+    }
+}
+
+} // namespace icd

@@ -1,0 +1,64 @@
+#include "report/markdown.h"
+
+#include "base/escape.h"
+#include "base/ranges.h"
+#include "base/version.h"
+#include "model/queries.h"
+#include "report/findings_text.h"
+#include "report/scan_text.h"
+
+namespace icd {
+namespace {
+
+/// Inside a fence longer than any run of backticks in it, a driver's words cannot become markup.
+std::string section(std::string_view title, const Page& page) {
+    std::string fence = "```";
+    while (contains(page.text(), fence))
+        fence += '`';
+    return format("\n### {}\n\n{}text\n{}\n{}\n", title, fence, page.text().empty() ? "none" : trim(page.text(), "\n"), fence);
+}
+
+Page system_page(const Style& style, const Facts& facts) {
+    const Host& host = facts.host;
+    Page page(style);
+    page.line({format("{}, {}, {}", host.name, host.kernel, host.architecture)});
+    page.line({format("Run as {}{}{}", host.elevated ? host.caller ? "root, through sudo" : "root or an administrator" : "an ordinary user",
+                      facts.hardware.sandbox.empty() ? "" : ", inside " + facts.hardware.sandbox, facts.hardware.wsl ? ", on WSL" : "")});
+    return page;
+}
+
+Page hardware_page(const Style& style, const Facts& facts) {
+    Page page(style);
+    for (const Gpu& gpu : facts.hardware.gpus) {
+        page.line({format("{} [{:04x}:{:04x}] {} {}", gpu.name, gpu.pci_vendor, gpu.pci_device, gpu.address, gpu.link)});
+        if (!facts.host.windows)
+            page.line({format("  module {} {}", gpu.module.empty() ? "none" : gpu.module, gpu.module_version)});
+        for (const DeviceNode& node : gpu.nodes)
+            page.line({node.exists ? format("  {} {:04o} {}{}", node.path, node.mode & 07777, node.group_name, node.access == DeviceNode::Granted ? "" : " (cannot be opened)")
+                                   : format("  {} (absent)", node.path)});
+    }
+    return page;
+}
+
+} // namespace
+
+std::string as_markdown(const Examination& examination) {
+    const Facts& facts = examination.facts;
+    const Findings& findings = examination.diagnosis.findings;
+    // Unwrapped, so that no private name is split across two lines and missed.
+    const Style style{false, true, false, true, SIZE_MAX / 2};
+    Page inventory(style);
+    show_inventory(inventory, facts, findings);
+    Page variables(style);
+    for (const std::string& name : relevant_variables())
+        if (const auto value = facts.host.variable(name))
+            variables.line({format("{}={}", name, *value)});
+    Page found(style);
+    show_findings(found, findings);
+    Page verdict(style);
+    show_verdict(verdict, facts, findings, false);
+    return format("## OpenCL report from icd-doctor {}\n\n**{}**\n", version(), trim(verdict.text())) + section("System", system_page(style, facts)) +
+           section("Hardware", hardware_page(style, facts)) + section("Drivers, loaders and entries", inventory) + section("Variables", variables) + section("Findings", found);
+}
+
+} // namespace icd

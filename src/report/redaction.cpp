@@ -1,0 +1,75 @@
+#include "report/redaction.h"
+
+#include "base/ranges.h"
+#include "model/vendors.h"
+
+namespace icd {
+namespace {
+
+bool is_word_character(char c) { return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z'); }
+
+/// A match inside a longer word is no match: a user called al leaves "local" alone.
+void replace_word(std::string& text, const std::string& word, std::string_view with) {
+    std::string folded = lower(text);
+    for (size_t at = word.empty() ? std::string::npos : folded.find(lower(word)); at != std::string::npos; at = folded.find(lower(word), at + 1)) {
+        const size_t end = at + word.size();
+        if ((at > 0 && is_word_character(text[at - 1]) && is_word_character(word.front())) || (end < text.size() && is_word_character(text[end])))
+            continue;
+        text.replace(at, word.size(), with);
+        folded.replace(at, word.size(), with);
+        at += with.size() - 1;
+    }
+}
+
+/// Replaces what follows each `marker`, up to one of `ends`.
+void replace_after(std::string& text, std::string_view marker, std::string_view ends, std::string_view with) {
+    std::string folded = lower(text);
+    for (size_t at = folded.find(marker); at != std::string::npos; at = folded.find(marker, at)) {
+        at = std::min(text.find_first_not_of(" :=#\\", at + marker.size()), text.size());
+        const size_t length = std::min(text.find_first_of(ends, at), text.size()) - at;
+        text.replace(at, length, length == 0 ? "" : with);
+        folded.replace(at, length, length == 0 ? "" : with);
+    }
+}
+
+void replace_uuids(std::string& text) {
+    constexpr std::string_view shape = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
+    const auto fits = [](char wanted, char found) { return wanted == '-' ? found == '-' : contains("0123456789abcdefABCDEF", {&found, 1}); };
+    for (size_t at = 0; at + shape.size() <= text.size(); ++at)
+        if (std::equal(shape.begin(), shape.end(), text.begin() + static_cast<ptrdiff_t>(at), fits))
+            text.replace(at, shape.size(), "<uuid>");
+    // CUDA_VISIBLE_DEVICES and ROCR_VISIBLE_DEVICES also take a bare or shortened one.
+    for (size_t at = text.find("GPU-"); at != std::string::npos; at = text.find("GPU-", at + 1))
+        if (const size_t length = std::min(text.find_first_not_of("0123456789abcdef-", at + 4), text.size()) - at - 4; length >= 6)
+            text.replace(at + 4, length, "<uuid>");
+}
+
+/// Boards ship with a user called nvidia or ubuntu. Such a name tells nothing, and the report needs the word.
+bool is_common_word(const std::string& name) {
+    return has(words("root user admin administrator debian ubuntu fedora localhost linux windows intel opencl"), lower(name)) ||
+           any_of(vendors(), [&](const Vendor& vendor) { return same_ignoring_case(vendor.id, name); });
+}
+
+} // namespace
+
+std::string redacted(std::string text, const Identity& identity) {
+    replace_uuids(text);
+    for (const std::string& home : identity.homes)
+        if (home.size() > 3)
+            for (const std::string& spelling : {home, replace_all(home, "\\", "\\\\")})
+                replace_word(text, spelling, "~");
+    for (const char* marker : {"/home/", "/users/"})
+        replace_after(text, marker, "/ \n\"':;,", "<user>");
+    replace_after(text, "\\users\\", "\\\n\"", "<user>");
+    for (const char* marker : {"serial number", "serial no.", "serial:", "serial=", "s/n", " sn:"})
+        replace_after(text, marker, " \n\"),;", "<serial>");
+    for (const std::string& name : {identity.host, identity.host.substr(0, identity.host.find('.'))})
+        if (!is_common_word(name))
+            replace_word(text, name, "<host>");
+    for (const std::string& user : identity.users)
+        if (!is_common_word(user))
+            replace_word(text, user, "<user>");
+    return text;
+}
+
+} // namespace icd
