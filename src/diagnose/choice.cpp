@@ -117,10 +117,7 @@ Registration registration_for(const Facts& facts, const Store& store, const Driv
 }
 
 bool asked_to_disable(const Facts& facts, const Entry& entry, const std::string& name) {
-    const auto is_name = [&](const std::string& text) { return facts.host.windows ? same_ignoring_case(text, name) : text == name; };
-    const bool named = is_name(entry.name) || is_name(entry.path) || entry.name == name + ".icd" ||
-                       any_of(entry.targets, [&](const Target& target) { return is_name(target.name) || is_name(file_name(target.library.path)); });
-    return named || any_of(drivers_matching(facts, name), [&](const Driver* driver) { return means(entry, *driver); });
+    return is_called(facts, entry, name) || any_of(drivers_matching(facts, name), [&](const Driver* driver) { return means(entry, *driver); });
 }
 
 } // namespace icd

@@ -167,6 +167,13 @@ const Gpu* gpu_of(const Facts& facts, const Device& device) {
     return count_where(gpus, same_maker) == 1 ? first_where(gpus, same_maker) : nullptr;
 }
 
+bool is_called(const Facts& facts, const Entry& entry, const std::string& name) {
+    const auto is_name = [&](const std::string& text) { return facts.host.windows ? same_ignoring_case(text, name) : text == name; };
+    const auto in_service = [](const std::string& text) { return text.substr(0, text.rfind(".disabled")); };
+    return is_name(entry.name) || is_name(in_service(entry.name)) || is_name(in_service(entry.path)) || in_service(entry.name) == name + ".icd" ||
+           any_of(entry.targets, [&](const Target& target) { return is_name(target.name) || is_name(file_name(target.library.path)); });
+}
+
 std::vector<const Driver*> drivers_matching(const Facts& facts, const std::string& name) {
     const auto is_name = [&](const std::string& text) {
         return facts.host.windows ? same_ignoring_case(text, name) : text == name;
@@ -177,8 +184,8 @@ std::vector<const Driver*> drivers_matching(const Facts& facts, const std::strin
     for (const Store& store : facts.stores)
         for (const Entry& entry : store.entries)
             for (const Target& target : entry.targets) {
-                const bool named = is_name(entry.name) || is_name(entry.path) || entry.name == name + ".icd" || is_name(target.name);
-                if (const Driver* driver = named && found.empty() ? driver_of(facts, target.library) : nullptr)
+                const bool another_of_several = entry.targets.size() > 1 && !starts_with(entry.name, name) && !is_name(file_name(target.name));
+                if (const Driver* driver = found.empty() && !another_of_several && is_called(facts, entry, name) ? driver_of(facts, target.library) : nullptr)
                     found.push_back(driver);
             }
     for (const Driver& driver : facts.drivers) {
