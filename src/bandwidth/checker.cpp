@@ -1,7 +1,7 @@
 #include "bandwidth/checker.h"
 
 #include <chrono>
-#include <numeric>
+
 
 namespace icd {
 
@@ -37,7 +37,10 @@ void Checker::check_buffer(const std::string& producer, const Buffer& buffer, ui
     for (const uint64_t group : {first, check.groups - 1, random_() % check.groups, random_() % check.groups}) {
         rig_.download(buffer, group * words.size() * sizeof(uint32_t), words.size() * sizeof(uint32_t), words.data());
         check_on_host(producer, words.data(), group * words.size(), words.size(), expected);
-        if (std::accumulate(words.begin(), words.end(), uint32_t{0}) != group_sums_[group])
+        uint32_t sum = 0;
+        for (size_t i = 0; i < words.size(); i += 2)
+            sum += words[i] - words[i + 1];
+        if (sum != group_sums_[group])
             failed.push_back(group);
     }
     if (!failed.empty())

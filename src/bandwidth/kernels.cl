@@ -1,5 +1,5 @@
-// Built with WIDTH, the words in a vector, and two run lengths: the vectors that one work-item handles in the kernels
-// that store (STORE_RUN) and in those that add up (SUM_RUN). pattern.h computes the same words on the host.
+// Built with WIDTH, the words in a vector; LARGEST_GROUP; and two run lengths: the vectors that one work-item handles
+// in the kernels that store (STORE_RUN) and in those that add up (SUM_RUN). pattern.h computes the same words.
 
 #define LANES4 0x9E3779B1u, 0x85EBCA77u, 0xC2B2AE3Du, 0x27D4EB2Fu
 #define LANES16 LANES4, 0x165667B1u, 0xCC9E2D51u, 0x1B873593u, 0xE6546B65u, 0x7FEB352Du, 0x846CA68Bu, \
@@ -34,20 +34,29 @@ vector pattern(uint index, uint seed) {
     return spread ^ spread >> 15;
 }
 
+// The signs alternate because LLVM turns a plain sum into an intrinsic that Oclgrind gets wrong.
 uint sum_of_lanes(vector value) {
     uint4 four = QUARTERS(value);
-    return four.x + four.y + four.z + four.w;
+    return four.x - four.y + four.z - four.w;
 }
 
-// One result for each group keeps stores out of the stream of loads.
-#define STORE_GROUP_TOTAL(place, total, share)  \
-    if (get_local_id(0) == 0)                   \
-        total = salt;                           \
-    barrier(CLK_LOCAL_MEM_FENCE);               \
-    atomic_add(&total, share);                  \
-    barrier(CLK_LOCAL_MEM_FENCE);               \
-    if (get_local_id(0) == 0)                   \
-        place = total
+// One result for each group keeps stores out of the stream of loads. Atomics would be shorter, but they abort
+// the compiler of Mesa 22's Clover.
+void store_group_total(global uint* place, local uint* shares, uint share, uint salt) {
+    uint self = get_local_id(0);
+    shares[self] = share;
+    for (uint count = get_local_size(0); count > 1; count = (count + 31) / 32) {
+        uint rest = (count + 31) / 32;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (self < rest) {
+            for (uint other = self + rest; other < count; other += rest)
+                share += shares[other];
+            shares[self] = share;
+        }
+    }
+    if (self == 0)
+        *place = share + salt;
+}
 
 kernel void write_words(uint first_group, global vector* restrict to, uint seed) {
     for (uint step = 0; step < STORE_RUN; ++step)
@@ -67,29 +76,28 @@ kernel void triad_words(uint first_group, global vector* restrict to, global con
 
 // Four streams keep more loads in flight than one.
 kernel void read_words(uint first_group, global uint* restrict sums, global const vector* restrict from, uint salt) {
-    local uint total;
+    local uint shares[LARGEST_GROUP];
     vector sum = 0;
     for (uint step = 0; step < SUM_RUN / 4; ++step)
         sum += from[PLACE(SUM_RUN, step)] + from[PLACE(SUM_RUN, step + SUM_RUN / 4)] +
                from[PLACE(SUM_RUN, step + SUM_RUN / 2)] + from[PLACE(SUM_RUN, step + 3 * SUM_RUN / 4)];
-    STORE_GROUP_TOTAL(sums[GROUP], total, sum_of_lanes(sum));
+    store_group_total(sums + GROUP, shares, sum_of_lanes(sum), salt);
 }
 
 // Counts the words that are right, not those that are wrong, so that a group that never ran cannot pass.
 // It also gives the sum that read_words must find.
 kernel void check_words(uint first_group, global uint* restrict results, global const vector* restrict data,
                         uint seed_a, uint seed_b, uint factor, uint salt) {
-    local uint right_total;
-    local uint sum_total;
-    vector right = 0;
+    local uint rights[LARGEST_GROUP];
+    local uint sums[LARGEST_GROUP];
+    uint right = 0;
     vector sum = 0;
     for (uint step = 0; step < SUM_RUN; ++step) {
         uint place = PLACE(SUM_RUN, step);
         vector expected = pattern(place, seed_a) + factor * pattern(place, seed_b);
-        vector difference = data[place] ^ expected;
-        right += 1u - ((difference | -difference) >> 31);
+        right += all(data[place] == expected) ? WIDTH : 0;
         sum += expected;
     }
-    STORE_GROUP_TOTAL(results[2 * GROUP], right_total, sum_of_lanes(right));
-    STORE_GROUP_TOTAL(results[2 * GROUP + 1], sum_total, sum_of_lanes(sum));
+    store_group_total(results + 2 * GROUP, rights, right, salt);
+    store_group_total(results + 2 * GROUP + 1, sums, sum_of_lanes(sum), salt);
 }

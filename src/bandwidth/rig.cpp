@@ -69,7 +69,7 @@ void Rig::build() {
     const char* source = kernel_source;
     program_ = cl_.clCreateProgramWithSource(context_, 1, &source, nullptr, &error);
     require(error, "clCreateProgramWithSource");
-    const std::string options = format("-DWIDTH={} -DSTORE_RUN={} -DSUM_RUN={} -DSTREAMING={:d}", shape_.width, shape_.store_run, shape_.sum_run, shape_.streaming);
+    const std::string options = format("-DWIDTH={} -DSTORE_RUN={} -DSUM_RUN={} -DLARGEST_GROUP={} -DSTREAMING={:d}", shape_.width, shape_.store_run, shape_.sum_run, shape_.group_size, shape_.streaming);
     error = cl_.clBuildProgram(program_, 1, &device_, options.c_str(), nullptr, nullptr);
     if (error != CL_SUCCESS) {
         size_t size = 0;

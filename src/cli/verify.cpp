@@ -106,7 +106,7 @@ int run_verify(const Invocation& invocation) {
     show_findings(page, findings);
     const size_t total = verification.tests.size();
     const size_t passed = count_where(verification.tests, [&](const DeviceTest& test) { return has_passed(test, min_bandwidth); });
-    page.line({{total == 0 ? "No device to test." : passed == total ? counted(total, "device") + " passed." : format("{} of {} failed.", total - passed, counted(total, "device")), ink_of(findings)}});
+    page.line({{total == 0 ? "No device to test." : passed == total ? counted(total, "device") + " passed." : total == 1 ? "The device failed." : format("{} of {} devices failed.", total - passed, total), ink_of(findings)}});
     print(invocation.has("--json") ? verify_json(facts, verification, findings, min_bandwidth) : page.text());
     return status_for(findings);
 }

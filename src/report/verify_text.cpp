@@ -32,7 +32,7 @@ void show_rates(Page& page, const Measurement& measurement, bool transfers) {
         const std::string spread = format("{} to {}", spelled_rate(rate.lowest), spelled_rate(rate.highest));
         page.line({"    ", padded(name, transfers ? 20 : 6), {format("{:>7} GB/s  ", spelled_rate(rate.median)), Ink::Bold},
                    {page.style().terminal && !transfers ? bar(page.style(), rate.median / fastest) : "", Ink::Good},
-                   {padded(spread, 16) + (transfers ? "" : byte_size(rate.bytes_counted)), Ink::Dim}});
+                   {padded(spread + " ", 18) + (transfers ? "" : byte_size(rate.bytes_counted)), Ink::Dim}});
     }
 }
 
