@@ -1,5 +1,7 @@
 #include "bandwidth/rig.h"
 
+#include "os/memory.h"
+
 #include <array>
 
 namespace icd {
@@ -88,9 +90,14 @@ void Rig::build() {
 
 Buffer Rig::make_buffer(uint64_t bytes, cl_mem_flags flags) {
     cl_int error = CL_SUCCESS;
-    cl_mem buffer = cl_.clCreateBuffer(context_, CL_MEM_READ_WRITE | flags, bytes, nullptr, &error);
+    // With small pages, a processor spends much of its time on page faults and address translation.
+    const std::shared_ptr<void> pages = limits_.has_vector_units && flags == 0 ? os::allocate_huge_pages(bytes) : nullptr;
+    cl_mem buffer = cl_.clCreateBuffer(context_, CL_MEM_READ_WRITE | (pages ? CL_MEM_USE_HOST_PTR : flags), bytes, pages.get(), &error);
     require(error, "clCreateBuffer");
-    return {buffer, cl_.clReleaseMemObject};
+    return {buffer, [this, pages](cl_mem released) {
+        cl_.clFinish(queue_);
+        cl_.clReleaseMemObject(released);
+    }};
 }
 
 void Rig::download(const Buffer& buffer, uint64_t offset, uint64_t bytes, void* to) {

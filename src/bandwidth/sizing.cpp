@@ -19,7 +19,7 @@ Shape shape_for(const DeviceLimits& device) {
     uint64_t group_size = device.is_cpu ? 256 : 1024;
     while (group_size > std::max<uint64_t>(device.largest_group, 1))
         group_size /= 2;
-    return {4, 1, 8, group_size, false};
+    return {4, 1, 4, group_size, false};
 }
 
 uint64_t buffer_size_for(const DeviceLimits& device, const KernelTask& task, double rate, uint64_t free_host_memory, uint64_t granule) {
