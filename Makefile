@@ -39,6 +39,7 @@ COMPILE = $(CXX) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CXXFLAGS) $(VARIANT_FLAGS
 LINK = $(CXX) -pthread $(CXXFLAGS) $(VARIANT_FLAGS) $(LDFLAGS)
 SYSTEM_LIBS = $(LIBS) $(if $(filter linux,$(SYSTEM)),,$(WIN32_LIBS))
 step = $(if $(V),,@echo "  $(1) $@";) mkdir -p $(@D);
+comma := ,
 
 .PHONY: all windows clean distclean
 all: $(PROGRAM)

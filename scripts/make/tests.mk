@@ -1,0 +1,86 @@
+# make fixtures, unit, sanitize, check, fuzz, bench, docs. CONTRIBUTING.md says what each is for.
+
+PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+FIXTURES := $(OUT)/fixtures
+DRIVERS := icd-fixtures/drivers
+.PHONY: fixtures unit sanitize check windows-tests fuzz fuzzers bench docs
+
+# Test libraries
+
+fixture_objects = $(1:%=$(OUT)/obj/$(DRIVERS)/%.o)
+DRIVER_OBJECTS := $(call fixture_objects,driver kernel_calls settings $(SYSTEM)/host)
+SO := $(if $(EXE),.dll,.so)
+SHARE = $(call step,LD) $(CXX) -shared -s -o $@ $^ $(if $(EXE),-static,-static-libstdc++ -Wl$(comma)--exclude-libs=ALL -ldl)
+
+
+$(OUT)/obj/$(DRIVERS)/%.o: $(DRIVERS)/%.cpp $(TOOLCHAIN)
+	$(call step,CXX) $(CXX) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) -fPIC -fvisibility=hidden -MMD -MP -c -o $@ $<
+
+$(FIXTURES)/driver$(SO): $(DRIVER_OBJECTS)
+	$(SHARE)
+$(FIXTURES)/needy$(SO): $(DRIVER_OBJECTS) $(call fixture_objects,needy) $(FIXTURES)/outer$(SO)
+	$(SHARE) $(if $(EXE),,-Wl,-rpath,'$$ORIGIN')
+$(FIXTURES)/outer$(SO): $(call fixture_objects,outer) $(FIXTURES)/inner$(SO)
+	$(SHARE) $(if $(EXE),,-Wl,-soname,outer.so,-rpath,'$$ORIGIN')
+$(FIXTURES)/inner$(SO) $(FIXTURES)/layer$(SO) $(FIXTURES)/cygwin_loader$(SO): $(FIXTURES)/%$(SO): $(call fixture_objects,%)
+	$(SHARE) $(if $(EXE),,-Wl,-soname,$(@F))
+$(FIXTURES)/loader$(SO): $(call fixture_objects,loader $(SYSTEM)/loader_sources $(SYSTEM)/host)
+	$(SHARE) $(if $(EXE),,-Wl,-soname,libOpenCL.so.1)
+$(FIXTURES)/application: $(call fixture_objects,linux/application)
+	$(call step,LD) $(CXX) -o $@ $^ -lOpenCL -Wl,-rpath,'$$ORIGIN/../lib'
+
+fixtures: $(patsubst %,$(FIXTURES)/%$(SO),driver needy layer loader) \
+    $(if $(EXE),$(FIXTURES)/cygwin_loader.dll,$(FIXTURES)/application)
+
+# Unit tests. The properties need links, FIFOs and RapidCheck, which the Windows build lacks.
+
+UNIT_SOURCES := $(wildcard tests/unit/*.cpp) $(if $(EXE),,$(wildcard tests/properties/*.cpp))
+UNIT_TESTS := $(OUT)/unit-tests$(EXE)
+GOOGLETEST ?= /usr/src/googletest/googletest
+
+$(OUT)/obj/gtest.o: $(TOOLCHAIN)
+	$(call step,CXX) printf '#include "src/%s.cc"\n' gtest-all gtest_main | $(CXX) -w $(CPPFLAGS) -I$(GOOGLETEST) -x c++ -c -o $@ -
+$(OUT)/obj/tests/unit/%.o $(OUT)/obj/tests/properties/%.o: CXXFLAGS := -O0
+$(UNIT_SOURCES:%.cpp=$(OUT)/obj/%.o): $(OUT)/obj/%.o: %.cpp $(TOOLCHAIN)
+	$(call step,CXX) $(COMPILE) -MMD -MP -c -o $@ $<
+$(UNIT_TESTS): $(UNIT_SOURCES:%.cpp=$(OUT)/obj/%.o) $(LIBRARY) $(if $(EXE),$(OUT)/obj/gtest.o $(OUT)/obj/boost-filesystem.o)
+	$(call step,LD) $(LINK) -o $@ $^ $(if $(EXE),,-lgtest_main -lgtest -lrapidcheck) $(SYSTEM_LIBS)
+
+unit: $(UNIT_TESTS) fixtures
+	ICD_FIXTURES=$(abspath $(FIXTURES)) RC_PARAMS=$${RC_PARAMS:-seed=1} $(UNIT_TESTS) --gtest_brief=1
+
+sanitize:
+	@$(MAKE) VARIANT=sanitize CXXFLAGS=-O0 VARIANT_FLAGS='-fsanitize=address,undefined -fno-sanitize-recover=all' \
+	    OBJECTS='$$(UNIT_TESTED_OBJECTS)' unit
+UNIT_TESTED_OBJECTS = $(filter-out $(OUT)/obj/src/cli/% %/report/json.o,$(SOURCES:%.cpp=$(OUT)/obj/%.o))
+
+# Everything. Without MinGW-w64 or Wine, the Windows tests say that they were skipped.
+
+CAN_TEST_WINDOWS = $(and $(shell command -v x86_64-w64-mingw32-g++),$(shell command -v wine))
+windows-tests:
+	@$(MAKE) VARIANT=windows all fixtures $(BUILD)/windows/unit-tests.exe
+
+check: all unit
+	@$(MAKE) sanitize
+	@$(if $(CAN_TEST_WINDOWS),$(MAKE) windows-tests,echo "Skipping the Windows tests: MinGW-w64 or Wine is missing")
+	ICD_BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m pytest -c tests/pytest.ini tests/e2e
+
+# Fuzzing
+
+FUZZ_SECONDS ?= 120
+FUZZERS := $(patsubst tests/fuzz/%.cpp,$(OUT)/%-fuzzer,$(wildcard tests/fuzz/*.cpp))
+FUZZED_OBJECTS = $(filter $(addprefix $(OUT)/obj/src/,base/% formats/% model/repair.o probe/messages.o repair/record.o),$(OBJECTS))
+
+$(FUZZERS): $(OUT)/%-fuzzer: $(OUT)/obj/tests/fuzz/%.o $(FUZZED_OBJECTS)
+	$(call step,LD) $(LINK) -fsanitize=fuzzer -o $@ $^
+fuzzers: $(FUZZERS)
+
+fuzz: fixtures
+	@$(MAKE) VARIANT=fuzz CXX=clang++ VARIANT_FLAGS='-g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all' fuzzers
+	scripts/fuzz $(BUILD) $(FUZZ_SECONDS)
+
+bench: all fixtures
+	$(PYTHON) scripts/bench --program $(PROGRAM) --fixtures $(FIXTURES) --output $(BUILD)/bench $(if $(BABELSTREAM),--babelstream $(BABELSTREAM))
+
+docs: all
+	$(PROGRAM) --generate findings >docs/findings.md

@@ -64,7 +64,7 @@ Treatment treat_or_advise(const Examination& first) try {
     return treat(first, [&] { return examine(first.facts.request); }, [] { tell_user("Waiting for another icd-doctor to finish..."); });
 } catch (const PermissionDenied& denial) {
     const Facts& facts = first.facts;
-    const std::string isolate = doctor_command(facts, {"isolate", "--all", "--output", facts.host.windows ? "opencl-vendors" : facts.host.variable("HOME").value_or(".") + "/opencl-vendors"});
+    const std::string isolate = doctor_command(facts, {"isolate", "--all", "--output", facts.host.windows ? "opencl-vendors" : facts.host.home() + "/opencl-vendors"});
     throw Failure(format("{}, so nothing was changed.\n{}:\n  {}\nOr, with no such rights, give {} a directory of {}own:\n  {}", denial.what(),
                          facts.host.windows ? "Run this in an administrator's prompt" : "Run it as root", writing_command(first, true),
                          facts.host.windows ? "Cygwin's programs" : "this shell", facts.host.windows ? "their " : "its ",

@@ -75,6 +75,7 @@ Findings explain_absence(Facts& facts, const Verification& verification) {
     Findings findings = diagnose(facts).findings;
     const auto concerns = [&](const Finding& finding) { return any_of(verification.deviceless, [&](size_t i) { return facts.drivers[i].path() == finding.subject; }); };
     erase_where(findings, [&](const Finding& finding) { return finding.severity != Severity::Error && (finding.severity == Severity::Note || !concerns(finding)); });
+    erase_where(findings, [&](const Finding& finding) { return finding.code == Code::NoUsableDevice && !verification.deviceless.empty(); });
     for (const size_t index : verification.deviceless) {
         const Driver& driver = facts.drivers[index];
         const Probe& probe = driver.probe;

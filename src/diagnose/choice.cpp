@@ -12,7 +12,7 @@ Strings platform_names(const Driver& driver) {
 }
 
 bool is_copy_of(const Driver& a, const Driver& b) {
-    const bool related = a.family() == b.family() || (!a.library.soname.empty() && a.library.soname == b.library.soname);
+    const bool related = a.family() == b.family() || (a.probe.works() && !a.library.soname.empty() && a.library.soname == b.library.soname);
     // Two cards of one maker may each use their own package.
     const bool both_active = !a.package.empty() && !b.package.empty() && a.probe.works() && b.probe.works() && a.standing == b.standing;
     return &a != &b && related && !both_active && platform_names(a) == platform_names(b);

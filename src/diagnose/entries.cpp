@@ -16,7 +16,7 @@ std::vector<size_t> order_of_claims(const Facts& facts, const Store& store) {
         const Driver* driver = entry.targets.empty() ? nullptr : driver_of(facts, entry.targets.front().library);
         const bool names_its_driver = driver && driver->standing != Driver::Leftover;
         const bool usual_name = driver && entry.name == registration_for(facts, store, *driver).usual_file_name;
-        return std::tuple(entry.naming, !names_its_driver, !entry.packaged, !entry.flaws.empty(), !usual_name, entry.name.size(), entry.name);
+        return std::tuple(entry.naming > Entry::Ignored, !names_its_driver, entry.naming, !entry.packaged, !entry.flaws.empty(), !usual_name, entry.name.size(), entry.name);
     };
     const auto ranks = mapped(store.entries, rank);
     std::vector<size_t> order(store.entries.size());
@@ -68,6 +68,21 @@ void judge_entry(Inquest& inquest, size_t store_index, size_t entry_index, std::
     }
 }
 
+/// A driver without an entry gets a disabled one, so that a later fix leaves it out.
+void remember_disabling(Inquest& inquest, const std::string& name, const Driver& driver) {
+    const Facts& facts = inquest.facts;
+    const auto has_entry = [&](const Store& store) {
+        return store.editable && any_of(store.entries, [&](const Entry& entry) { return entry.naming != Entry::Backup && means(entry, driver); });
+    };
+    if (any_of(facts.stores, has_entry))
+        return;
+    if (const Entry* entry = registration_of(facts, driver))
+        throw UsageError(format("--disable {}: it is registered by {}, which icd-doctor never edits.", name, entry->path == entry->name ? "a variable" : entry->path));
+    for (size_t index = 0; index < facts.stores.size(); ++index)
+        if (facts.stores[index].primary)
+            inquest.diagnosis.repairs.push_back({Repair::Disable, index, std::nullopt, {registration_for(facts, facts.stores[index], driver)}, "--disable names " + driver.id});
+}
+
 /// What the adapters register need not be in the Vendors key, unless the loader is too old to read them.
 void inherit_from_adapters(Inquest& inquest, size_t index) {
     const Facts& facts = inquest.facts;
@@ -109,18 +124,9 @@ void judge_entries(Inquest& inquest) {
         for (const size_t entry : order_of_claims(facts, store))
             judge_entry(inquest, index, entry, disabled);
     }
-    for (const std::string& name : facts.request.disable) {
-        if (disabled.count(name) > 0)
-            continue;
-        const Driver* driver = drivers_named(facts, {name}).front();
-        const Entry* entry = registration_of(facts, *driver);
-        if (entry)
-            throw UsageError(format("--disable {}: it is registered by {}, which icd-doctor never edits.", name, entry->path == entry->name ? "a variable" : entry->path));
-        // Remembered all the same, so that a later fix leaves it out.
-        for (size_t index = 0; index < facts.stores.size(); ++index)
-            if (facts.stores[index].primary)
-                inquest.diagnosis.repairs.push_back({Repair::Disable, index, std::nullopt, {registration_for(facts, facts.stores[index], *driver)}, "--disable names " + driver->id});
-    }
+    for (const std::string& name : facts.request.disable)
+        for (const Driver* driver : disabled.count(name) > 0 ? drivers_matching(facts, name) : drivers_named(facts, {name}))
+            remember_disabling(inquest, name, *driver);
 }
 
 } // namespace icd

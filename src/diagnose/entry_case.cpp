@@ -93,7 +93,8 @@ bool EntryCase::adopt(const Driver& driver, const Target* as_written) {
 
 void EntryCase::keep(const Target& target) {
     const std::string stem = library_stem(file_name(target.name));
-    if (looks_like_a_library(target.name))
+    const bool unexpanded = !target.library.is_binary() && target.name.find_first_of("$%") != std::string::npos;
+    if (looks_like_a_library(target.name) && !unexpanded)
         kept_.push_back({target.name, stem + (store_.holds_layers ? ".lay" : ".icd"), std::nullopt});
     must_stay_ = must_stay_ || !target.untrusted.empty();
 }
@@ -223,8 +224,9 @@ void EntryCase::judge_name() {
     note(Code::IcdIgnored, needs_change_ ? severity() : Severity::Note, read_by_some ? "has a name that ocl-icd does not read" : "has a name that no loader reads",
          {format("In {}, an entry's name must end in {}, in lower case.{}", store_.path, store_.holds_layers ? ".lay" : ".icd",
                  useful && !meant_.empty() ? format(" Programs lose {}.", devices_phrase(meant_.front()->probe, meant_.front()->id)) : "")});
-    for (const Driver* driver : needs_change_ || repeats ? std::vector<const Driver*>() : meant_)
-        served_.erase(driver);
+    for (const Driver* driver : meant_)
+        if (!needs_change_ && served_[driver] == &entry_)
+            served_.erase(driver);
 }
 
 void EntryCase::judge_mode() {

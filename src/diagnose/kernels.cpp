@@ -15,7 +15,7 @@ Finding describe_failure(const Facts& facts, const DeviceTest& test) {
                                                              : "the device was gone when its turn came";
     Finding finding{wrong ? Code::WrongResults : Code::KernelFailed, Severity::Error, driver ? driver->path() : test.platform.name,
                     format(wrong ? "{} computes wrong results" : "{} cannot run a kernel", test.device.name()), {format("On {}, {}.", test.platform.name, problem)}};
-    append(finding.details, own_words(measurement.build_log, "The build log ends:"));
+    append(finding.details, compilers_words(measurement.build_log));
     append(finding.details, own_words(test.probe.output));
     const bool compiling = contains(problem, "uild") || contains(problem, "first kernels") || contains(problem, "context");
     if (!test.conflict.empty()) {

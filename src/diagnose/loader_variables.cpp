@@ -32,7 +32,7 @@ Advice isolate_advice(const Facts& facts, const std::vector<const Driver*>& driv
         add_once(arguments, driver->found_by.empty() ? driver->id : driver->real_path);
     if (drivers.empty())
         arguments.emplace_back("--all");
-    append(arguments, {"--output", join_path(facts.host.variable("HOME").value_or(facts.host.user.home), "opencl-vendors")});
+    append(arguments, {"--output", join_path(facts.host.home(), "opencl-vendors")});
     const std::string command = doctor_command(facts, arguments);
     return {"or gather the drivers in one directory", facts.host.windows && !facts.host.cygwin ? command : format("eval \"$({})\"", command)};
 }

@@ -118,7 +118,8 @@ void judge_reading_elsewhere(Inquest& inquest, const Loader& loader) {
 void judge_loader(Inquest& inquest, const Loader& loader) {
     const Facts& facts = inquest.facts;
     const std::vector<const Driver*> loaded = loaded_from(facts, loader, loader.stores);
-    if (!loader.untrusted.empty() && !any_of(loaded, [](const Driver* driver) { return !driver->user_owned.empty(); }))
+    const bool could_be_run = !loader.cygwin || facts.host.cygwin;
+    if (!loader.untrusted.empty() && could_be_run && !any_of(loaded, [](const Driver* driver) { return !driver->user_owned.empty(); }))
         inquest.add({Code::DriverUntrusted, Severity::Warning, loader.path(), format("an ordinary user could change what {} loads", loader.path()),
                      {format("It is not run with these rights, because {}.", loader.untrusted)}, {{"Run icd-doctor as an ordinary user, or take away that access."}}});
     if (loader.conflict)

@@ -20,7 +20,7 @@ Findings judge_sdk(const Facts& facts, const Sdk& sdk) {
     }
     if (sdk.trial.outcome == TrialBuild::Failed)
         findings.push_back({Code::BuildFailed, Severity::Error, sdk.trial.compiler, "a small OpenCL program does not build or start",
-                            own_words(sdk.trial.detail), {{"Check that the compiler can build any program at all, and that the headers are whole."}}});
+                            compilers_words(sdk.trial.detail), {{"Check that the compiler can build any program at all, and that the headers are whole."}}});
     return findings;
 }
 

@@ -10,6 +10,8 @@
 namespace icd {
 namespace {
 
+constexpr size_t most_lines = 6;
+
 Shell shell_of(const Facts& facts) { return facts.host.windows && !facts.host.cygwin && !facts.host.offline ? Shell::Cmd : Shell::Sh; }
 
 bool takes_sudo(const Facts& facts) { return !facts.host.windows && (!facts.host.elevated || facts.host.caller); }
@@ -127,13 +129,19 @@ std::string loader_phrase(const Loader& loader) {
 }
 
 Strings own_words(const std::string& output, const std::string& heading) {
-    constexpr size_t most_lines = 6;
+    
     constexpr size_t longest_line = 300;
     const Strings lines = words(output, "\r\n");
     Strings evidence(lines.empty() ? 0 : 1, heading);
     for (size_t i = lines.size() - std::min(lines.size(), most_lines); i < lines.size(); ++i)
         evidence.push_back("  " + lines[i].substr(0, longest_line));
     return evidence;
+}
+
+Strings compilers_words(const std::string& log) {
+    Strings lines = words(log, "\r\n");
+    lines.resize(std::min(lines.size(), most_lines));
+    return own_words(join(lines, "\n"), "The build log begins:");
 }
 
 std::string how_it_declined(const Probe& probe) {

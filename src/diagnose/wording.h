@@ -30,6 +30,8 @@ std::string ids_phrase(const std::vector<const Driver*>& drivers);
 std::string loader_phrase(const Loader& loader);
 /// The last lines that a driver printed, as evidence.
 Strings own_words(const std::string& output, const std::string& heading = "It printed:");
+/// The first lines of a compiler's log, where the cause is.
+Strings compilers_words(const std::string& log);
 /// The step at which a driver gave up, and its error.
 std::string how_it_declined(const Probe& probe);
 bool offers_a_gpu(const Probe& probe);

@@ -22,7 +22,7 @@ std::optional<KernelCache> inspect_kernel_cache(const Site& site, const Vendor& 
     const os::Volume volume = os::volume_of(existing);
     if (info.kind != FileKind::Directory || !os::can_write(existing)) {
         cache.obstacle = existing;
-        cache.owned_by_root = info.kind == FileKind::Directory && info.owner == 0 && !volume.read_only && is_within(existing, site.host.user.home);
+        cache.owned_by_root = info.kind == FileKind::Directory && info.owner == 0 && !volume.read_only && is_within(existing, site.host.home());
         cache.reason = info.kind != FileKind::Directory ? "is not a directory"
                        : volume.read_only               ? "is on a read-only file system"
                        : cache.owned_by_root            ? "belongs to root"

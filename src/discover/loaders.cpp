@@ -16,7 +16,7 @@ constexpr const char* linux_name = "libOpenCL.so.1";
 void add_loader(Site& site, Facts& facts, Library library, const std::string& found_by, bool is_default = false,
                 const std::optional<CygwinTree>& cygwin = std::nullopt) {
     // A driver under the loader's name is what programs get, as on boards that link libOpenCL.so to libmali.so.
-    const bool usable = library.kind == Library::Loader || (is_default && library.kind != Library::Missing);
+    const bool usable = is_default ? library.kind != Library::Missing : library.kind == Library::Loader && library.traits.kind != LoaderTraits::Unknown;
     const auto same = [&](const Library& other) { return other.id == library.id; };
     if (!usable || any_of(facts.loaders, [&](const Loader& l) { return same(l.library); }) || any_of(facts.foreign_loaders, same))
         return;

@@ -185,7 +185,7 @@ void find_variable_sources(const Site& site, Facts& facts) {
         return;
     Strings patterns = words("/etc/environment /etc/profile /etc/profile.d/*.sh /etc/bash.bashrc");
     for (const std::string& file : words(".profile .bash_profile .bashrc .zshenv .zshrc .config/fish/config.fish .config/environment.d/*"))
-        patterns.push_back(join_path(site.host.user.home, file));
+        patterns.push_back(join_path(site.host.home(), file));
     if (const auto conda = site.host.variable("CONDA_PREFIX"))
         patterns.push_back(join_path(*conda, "etc/conda/activate.d/*.sh"));
     for (const std::string& pattern : patterns)

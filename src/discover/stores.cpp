@@ -59,10 +59,11 @@ void read_entries(Site& site, Store& store) {
         else if (naming <= Entry::SuffixOnly || (item.kind != FileKind::Directory && !ends_with(item.name, set_aside_suffix) && !matches(item.name, "lib*.so*")))
             store.entries.push_back(read_entry_file(site, store, join_path(store.path, item.name), naming));
     }
-    // A README is no entry, but a file that names a driver was meant as one.
+    // A README is no entry, nor is a second name for one. But a file that names a driver was meant as one.
     erase_where(store.entries, [&](const Entry& entry) {
         const bool names_one = any_of(entry.targets, [](const Target& t) { return t.library.kind >= Library::Layer; });
-        return entry.naming == Entry::Ignored && !contains(lower(entry.name), suffix) && !names_one;
+        const bool alias = entry.item.kind == FileKind::Link && !has_separator(entry.link_target);
+        return entry.naming == Entry::Ignored && (alias || (!contains(lower(entry.name), suffix) && !names_one));
     });
     if (store.holds_layers)
         std::sort(store.entries.begin(), store.entries.end(), [](const Entry& a, const Entry& b) { return a.name < b.name; });

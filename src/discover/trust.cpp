@@ -14,7 +14,7 @@ constexpr int most_links = 40;
 std::string objection_to_item(const std::string& path, bool is_parent) {
     const FileInfo info = os::link_status(path);
     // In a place such as /tmp, users add names but cannot replace root's.
-    if (!info.exists() || (is_parent && info.owner == 0 && (info.mode & sticky_bit) != 0))
+    if (!info.exists() || path == "/dev/null" || (is_parent && info.owner == 0 && (info.mode & sticky_bit) != 0))
         return {};
     const std::string access = os::ordinary_write_access(path);
     return access.empty() ? access : format("{} {}", path, access);

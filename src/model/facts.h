@@ -40,6 +40,7 @@ struct Host {
     std::string program_for_sudo;  ///< and what to type after sudo, which resets PATH.
 
     std::optional<std::string> variable(const std::string& key) const { return value_of(environment, key); }
+    std::string home() const { return variable("HOME").value_or(user.home); }
 };
 
 /// A further probe of a driver, made to test a guess.

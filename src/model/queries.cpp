@@ -154,7 +154,7 @@ bool could_serve(const Driver& driver, const Gpu& gpu) {
 std::vector<const Driver*> drivers_serving(const Facts& facts, const Gpu& gpu) {
     std::vector<const Driver*> serving;
     for (const Driver& driver : facts.drivers)
-        if (has_device_at(driver, gpu) || unaddressed_matches(driver, gpu) > 0)
+        if (driver.standing != Driver::Leftover && (has_device_at(driver, gpu) || unaddressed_matches(driver, gpu) > 0))
             serving.push_back(&driver);
     return serving;
 }

@@ -1,0 +1,178 @@
+"""Why a device is missing when the registration is right."""
+
+import pytest
+
+from machine import NOBODY, needs_root
+
+NVIDIA_NODES = ["nvidia0", "nvidiactl", "nvidia-uvm"]
+AMD_NODES = ["kfd", "dri/renderD128"]
+
+
+def nvidia(m, module="nvidia", nodes=NVIDIA_NODES, uvm=True, version="570.86.15", **settings):
+    m.gpu("10de:2204", module, nodes)
+    m.write(m.hardware / "sys/module/nvidia/version", version)
+    if uvm:
+        m.write(m.hardware / "sys/module/nvidia_uvm/version", version)
+    return m.registered("nvidia", path=m.lib / "libnvidia-opencl.so.570.86.15", type="gpu", pci_bus=1, **settings)
+
+
+def amd(m, nodes=AMD_NODES, **settings):
+    m.gpu("1002:744c", "amdgpu", nodes)
+    return m.registered("amd", path=m.lib / "libamdocl64.so", type="gpu", vendor_id=0x1002, needs_node=m.hardware / "dev/kfd", **settings)
+
+
+def test_gpus_are_tied_to_devices_by_address_or_by_vendor(m):
+    nvidia(m)
+    m.gpu("8086:56a0", "i915", ["dri/renderD129"], bus=2)
+    m.registered("other", type="gpu", vendor_id=0x8086)
+    m.gpu("1a03:2000", "ast", bus=3)
+    m.write(m.hardware / "usr/share/misc/pci.ids", "#\n10de  NVIDIA\n\t2204  GA102 [GeForce RTX 3090]\n")
+    report = m.json("scan")
+    assert [(gpu["name"], gpu["drivers"]) for gpu in report["gpus"]] == [("NVIDIA GeForce RTX 3090", ["nvidia"]), ("Intel GPU 8086:56a0", ["other"])]
+    assert not report.problems()
+
+
+def test_one_gpu_under_two_platforms_is_marked(m):
+    nvidia(m)
+    m.registered("other", type="gpu", pci_bus=1)
+    assert "appears under nvidia and other" in m.json("scan").text_of("gpu-listed-twice")
+
+
+@pytest.mark.parametrize(("ids", "module", "words"), [
+    ("10de:2204", "nvidia", "NVIDIA"), ("10de:2204", "nouveau", "nouveau is bound instead"), ("8086:1912", "i915", "legacy1"), ("1002:744c", "amdgpu", "RUSTICL_ENABLE=radeonsi")])
+def test_a_gpu_without_a_driver(m, ids, module, words):
+    m.gpu(ids, module)
+    assert words in m.json("scan", status=1).only("error gpu-no-driver")
+    m.registered("cpu")
+    assert words in m.json("scan").only("warning gpu-no-driver")
+
+
+def test_intels_current_runtime_on_an_old_gpu(m):
+    m.gpu("8086:1912", "i915", ["dri/renderD128"])
+    m.registered("intel", path=m.lib / "libigdrcl.so", error=-6)
+    assert "dropped Gen8 to Gen11" in m.json("scan", status=1).only("error gpu-no-driver")
+
+
+def test_a_board_gpu(m):
+    device = m.write(m.hardware / "sys/bus/platform/devices/fb000000.gpu/of_node/compatible", "rockchip,rk3568-mali\0arm,mali-bifrost\0").parents[1]
+    (device / "driver").symlink_to("panfrost")
+    assert "Arm mali-bifrost" in m.json("scan", status=1).only("error gpu-no-driver")
+
+
+def test_wsl(m):
+    m.write(m.hardware / "dev/dxg", "")
+    m.write(m.hardware / "usr/lib/wsl/lib/libcuda.so.1", "")
+    assert "WSL 2" in m.json("scan", status=1).only("error gpu-no-driver")
+
+
+@pytest.mark.parametrize(("fault", "words"), [
+    ({"module": None}, "no kernel module drives"), ({"module": "nouveau"}, "nouveau drives"), ({"uvm": False}, "nvidia_uvm is not loaded"),
+    ({"version": "565.57.01"}, "library is 570.86.15, but the loaded kernel module is 565.57.01")])
+def test_the_kernel_side(m, fault, words):
+    nvidia(m, error=-1001, **fault)
+    assert words in m.json("scan", status=1).only("error kernel-module")
+
+
+@needs_root
+def test_a_fault_that_roots_probe_hides(m):
+    nvidia(m, uvm=False)
+    assert "before this scan" in m.json("scan", status=1).only("error kernel-module")
+
+
+@pytest.mark.parametrize(("mark", "flag"), [(".dockerenv", "docker run --device /dev/kfd --device /dev/dri"), ("run/.containerenv", "podman run --device"),
+                                            (".singularity.d/env", "apptainer run"), (".flatpak-info", "--device=all"), ("none", "udevadm")])
+def test_missing_nodes(m, mark, flag):
+    amd(m, nodes=[])
+    m.write(m.hardware / mark, "")
+    text = m.json("scan", status=1).only("error device-node-missing")
+    assert "/dev/kfd and /dev/dri/renderD128 do not exist" in text and flag in text
+
+
+def test_a_node_that_the_user_cannot_open(m):
+    amd(m)
+    (m.hardware / "dev/kfd").chmod(0o460)
+    m.become_user()
+    assert "may not open /dev/kfd" in m.json("scan", status=1).only("error device-permission")
+
+
+@needs_root
+def test_under_sudo_the_caller_is_checked(m):
+    amd(m)
+    (m.hardware / "dev/kfd").chmod(0o660)
+    assert not m.json("scan").problems()
+    assert "nobody may not open /dev/kfd" in m.json("scan", status=1, SUDO_UID=NOBODY.pw_uid).only("error device-permission")
+
+
+def test_a_container_given_one_of_two_gpus_is_healthy(m):
+    nvidia(m)
+    m.gpu("10de:2204", "nvidia", bus=2)
+    report = m.json("scan")
+    assert not report.problems() and "not given to this process" in report.text_of("gpu-unserved")
+
+
+def test_an_unknown_cause_is_called_unknown(m):
+    nvidia(m, error=-6)
+    for name in ("libcuda.so.1", "libnvidia-nvvm.so.4", "libnvidia-ptxjitcompiler.so.1"):
+        m.fixture("inner.so", m.lib / name)
+    text = m.json("scan", status=1).only("error gpu-unserved")
+    assert "The cause is unknown" in text and "listing platforms gave CL_OUT_OF_HOST_MEMORY" in text
+
+
+@pytest.mark.parametrize(("install", "name"), [(nvidia, "CUDA_VISIBLE_DEVICES"), (amd, "ROCR_VISIBLE_DEVICES"), (amd, "GPU_DEVICE_ORDINAL")])
+def test_a_variable_hides_the_gpu(m, install, name):
+    install(m, hidden_by=name)
+    m.registered("cpu")
+    assert f"unset {name}" in m.json("scan", status=1, **{name: ""}).only("error env-hides-drivers")
+    assert not m.json("scan", SLURM_JOB_ID=1, **{name: ""}).problems()
+
+
+def test_a_variable_is_blamed_only_on_proof(m):
+    nvidia(m, module=None, error=-1001)
+    assert m.json("scan", status=1, CUDA_VISIBLE_DEVICES="").problems() == ["error kernel-module"]
+
+
+@pytest.mark.parametrize(("library", "setting"), [("libRusticlOpenCL.so.1", "RUSTICL_ENABLE=radeonsi"), ("libamdocl64.so", "ROC_ENABLE_PRE_VEGA=1")])
+def test_a_variable_reveals_the_gpu(m, library, setting):
+    m.gpu("1002:67df", "amdgpu", AMD_NODES)
+    m.registered(path=m.lib / library, type="gpu", vendor_id=0x1002, needs_variable=setting)
+    assert f"export {setting}" in m.json("scan", status=1).only("error driver-needs-env")
+
+
+def test_real_pocl_with_a_variable_that_hides_it(m):
+    m.entry("pocl.icd", "libpocl.so.2\n")
+    assert "POCL_DEVICES hides" in m.json("scan", status=1, POCL_DEVICES="nonsense").only("error env-hides-drivers")
+
+
+def test_real_pocl_with_a_cache_that_it_cannot_make(m):
+    m.entry("pocl.icd", "libpocl.so.2\n")
+    assert "/dev/null is not a directory" in m.json("scan", status=1, POCL_CACHE_DIR="/dev/null/x").only("error cache-unusable")
+    (m.root / "home/.cache").mkdir(mode=0o500)
+    m.become_user()
+    text = m.json("scan", status=1).only("error cache-unusable")
+    assert ".cache belongs to root" in text and "chown -R" in text if m.user else ".cache cannot be written" in text
+
+
+def test_a_chain_of_missing_dependencies(m):
+    m.registered(fixture="needy.so")
+    m.fixture("outer.so", m.lib / "outer.so")
+    text = m.json("scan", status=1).only("error dependency-missing")
+    assert "libacme.so -> outer.so -> inner.so (not found)" in text and f"Sought in {m.lib}" in text
+
+
+def test_ld_library_path_shadows_a_good_library(m):
+    m.registered(fixture="needy.so")
+    for name in ("outer.so", "inner.so"):
+        m.fixture(name, m.lib / name)
+    shadow = m.write("old/inner.so", "damaged")
+    text = m.json("scan", status=1, LD_LIBRARY_PATH=shadow.parent).only("error dependency-missing")
+    assert f"LD_LIBRARY_PATH puts {shadow} ahead of {m.lib}/inner.so" in text
+
+
+def test_a_link_through_which_the_driver_loses_its_parts(m):
+    library = m.driver(path=m.lib / "real/libacme.so", fixture="needy.so")
+    for name in ("outer.so", "inner.so"):
+        m.fixture(name, library.parent / name)
+    (m.lib / "libacme.so").symlink_to(library)
+    m.entry("acme.icd", f"{m.lib}/libacme.so\n")
+    assert "a link through which acme does not work" in m.json("scan", status=1).only("error icd-malformed")
+    m.repair(sees=["acme"])

@@ -1,0 +1,174 @@
+"""fix --write leaves nothing worse, and undo restores what it changed."""
+
+import json
+import os
+import shlex
+import subprocess
+import time
+
+import pytest
+
+from machine import NOBODY, SOURCE, needs_root, snapshot
+
+
+def test_a_driver_that_would_kill_another_is_left_out_and_the_rest_are_registered(m):
+    m.registered("old", at_platforms=f"crash-beside {m.driver('harmful')}")
+    m.driver("harmless")
+    text = m.json("fix", "--write", status=1).only("error drivers-conflict")
+    assert "harmful was not registered" in text and "old and harmful" in text
+    assert m.seen() == ["harmless", "old"]
+
+
+def test_harm_that_shows_only_in_a_kernel_is_rolled_back(m):
+    m.registered("old", at_build=f"crash-beside {m.driver('new')}")
+    before = snapshot(m.vendors)
+    assert "old device could no longer run a kernel" in m.json("fix", "--write", status=1).only("error drivers-conflict")
+    assert snapshot(m.vendors) == before and "Nothing to undo" in m.run("undo").stdout
+
+
+def test_a_driver_that_computes_wrongly_is_not_kept(m):
+    m.driver(cuts_short="copy_words")
+    assert "the copy kernel left wrong data" in m.json("fix", "--write", status=1).text_of("wrong-results")
+    assert m.entries() == {}
+
+
+def test_a_link_is_replaced_not_written_through(m):
+    elsewhere = m.write("elsewhere.txt", f"{m.driver()}\r\n")
+    (m.vendors / "acme.icd").symlink_to(elsewhere)
+    m.repair(sees=["acme"])
+    assert elsewhere.read_bytes().endswith(b"\r\n")
+
+
+def test_undo_goes_back_one_fix_at_a_time(m):
+    states = []
+    for name in ("one", "two"):
+        m.driver(name)
+        states.append(snapshot(m.vendors))
+        m.run("fix", "--write")
+    assert "-" + str(m.lib / "libtwo.so") in m.run("undo").stdout
+    for state in reversed(states):
+        assert m.json("undo", "--write")["changed"] and snapshot(m.vendors) == state
+    assert not m.json("undo", "--write")["changed"]
+
+
+def test_undo_refuses_to_lose_an_edit(m):
+    m.driver("one")
+    m.driver("two")
+    m.run("fix", "--write")
+    m.entry("one.icd", "libmine.so\n")
+    before = snapshot(m.vendors)
+    assert "one.icd has been changed since" in m.run("undo", "--write", status=3).stderr
+    assert snapshot(m.vendors) == before
+
+
+@needs_root
+def test_undo_restores_owners(m):
+    m.registered()
+    os.chown(m.entry("empty.icd", "", 0o664), NOBODY.pw_uid, NOBODY.pw_gid)
+    m.repair(sees=["acme"])
+
+
+def test_a_run_killed_after_its_edits_is_reversed_and_redone(m):
+    library = m.driver()
+    m.entry("acme.icd", f"{library}\r\n")
+    before = snapshot(m.vendors)
+    m.run("fix", "--write")
+    # As a kill between the last edit and the confirmation leaves things.
+    [record] = m.state.glob("*.json")
+    record.write_text(json.dumps(json.loads(record.read_text()) | {"finished": False}))
+    m.entry(".icd-doctor.tmp", "half")
+    assert "cut short" in m.json("fix", "--write")["remarks"][0]
+    assert m.entries() == {"acme.icd": f"{library}\n"}
+    m.run("undo", "--write")
+    assert snapshot(m.vendors) == before
+
+
+def test_a_kill_at_any_moment_leaves_each_entry_whole(m):
+    library = m.driver()
+    for step in range(12):
+        m.entry("acme.icd", f"{library}\r\n")
+        with subprocess.Popen(m.command("fix", "--write"), env=m.env, stdout=subprocess.DEVNULL) as doctor:
+            time.sleep(step * 0.015)
+            doctor.kill()
+        assert [path.read_bytes().rstrip() for path in m.vendors.glob("*.icd")] == [bytes(library)]
+    m.run("fix", "--write")
+    assert m.entries() == {"acme.icd": f"{library}\n"} and not list((m.root / "tmp").glob("*/files"))
+
+
+def test_runs_at_once_take_turns(m):
+    m.driver()
+    runs = [subprocess.Popen(m.command("fix", "--write"), env=m.env, stdout=subprocess.DEVNULL) for _ in range(3)]
+    assert [run.wait(120) for run in runs] == [0, 0, 0]
+    assert list(m.entries()) == ["acme.icd"] and len(list(m.state.glob("*.json"))) == 1
+
+
+def test_a_write_that_fails_changes_nothing(m):
+    m.registered()
+    m.entry("empty.icd", "")
+    before = snapshot(m.vendors)
+    result = m.execute(["sh", "-c", "trap '' XFSZ; ulimit -f 0; " + shlex.join(m.command("fix", "--write"))])
+    assert result.returncode == 3 and "cannot write" in result.stderr and snapshot(m.vendors) == before
+
+
+def test_a_journal_of_format_1_can_be_undone(m):
+    for name, content in {"pocl.icd": "libpocl.so.2\n", "nvidia.icd": "libnvidia-opencl.so.1\n", "acme.icd.disabled": "libacme.so\n", "intel.icd": "libigdrcl.so\n"}.items():
+        m.entry(name, content)
+    m.write("state/000001.json", (SOURCE / "icd-fixtures/journal-v1/000001.json").read_text().replace("@PLACE@", str(m.vendors)))
+    m.run("undo", "--write")
+    assert sorted(path.name for path in m.vendors.iterdir()) == ["acme.icd", "gone.icd", "intel.icd", "pocl.icd"]
+    assert (m.vendors / "pocl.icd").read_bytes() == b"\xef\xbb\xbflibpocl.so.2\r\n" and os.readlink(m.vendors / "gone.icd") == "/nowhere"
+    assert (m.vendors / "intel.icd").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize(("content", "words"), [('{"format": 2}', "use a newer icd-doctor"), ("{", "damaged")])
+def test_a_journal_that_cannot_be_read_is_named_and_kept(m, content, words):
+    record = m.write("state/000001.json", content)
+    assert words in m.run("undo", "--write", status=3).stderr and record.exists()
+
+
+@needs_root
+@pytest.mark.parametrize("spoil", [
+    lambda library: os.chown(library, NOBODY.pw_uid, -1), lambda library: library.chmod(0o757), lambda library: library.parent.chmod(0o777),
+    lambda library: os.chown(library.parent.parent, NOBODY.pw_uid, -1), lambda library: os.chown(library.parent / "inner.so", NOBODY.pw_uid, -1),
+], ids=["owner", "mode", "folder", "grandparent", "dependency"])
+def test_root_loads_nothing_that_a_user_could_replace(m, spoil):
+    mark = m.root / "mark"
+    m.registered("good")
+    library = m.registered(path=m.lib / "a/b/libacme.so", fixture="needy.so", at_load=f"mark {mark}")
+    for name in ("outer.so", "inner.so"):
+        m.fixture(name, library.parent / name)
+    spoil(library)
+    assert "It was not probed" in m.json("scan").only("warning driver-untrusted")
+    for command in (["fix", "--write"], ["verify"], ["devices"], ["sdk"], ["report"], ["isolate", "--each", "--", "clinfo"]):
+        m.execute(m.command(*command))
+    assert not mark.exists()
+    assert "acme" in m.json("scan", "--driver", library).working() and mark.exists()
+
+
+@needs_root
+def test_under_sudo_a_users_driver_is_probed_as_that_user_and_not_registered(m):
+    mark = m.root / "home/mark"
+    os.chown(mark.parent, NOBODY.pw_uid, -1)
+    library = m.driver(at_load=f"mark {mark}")
+    os.chown(library, NOBODY.pw_uid, -1)
+    report = m.json("fix", "--write", status=1, SUDO_UID=NOBODY.pw_uid)
+    assert f"--driver {library}" in report.text_of("driver-unregistered")
+    assert mark.stat().st_uid == NOBODY.pw_uid and m.entries() == {}
+
+
+@needs_root
+def test_root_refuses_a_journal_that_a_user_could_write(m):
+    m.driver()
+    m.state.mkdir()
+    m.state.chmod(0o777)
+    for command in ("fix", "undo"):
+        assert "writable by everyone" in m.run(command, "--write", status=3).stderr
+    assert m.entries() == {}
+
+
+@needs_root
+def test_root_makes_no_cache_in_a_users_home(m):
+    m.entry("pocl.icd", "libpocl.so.2\n")
+    os.chown(m.root / "home", NOBODY.pw_uid, -1)
+    m.run("scan")
+    assert not list((m.root / "home").iterdir())

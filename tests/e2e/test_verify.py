@@ -1,0 +1,77 @@
+"""verify passes only what really computes."""
+
+import pytest
+
+
+@pytest.mark.parametrize("kernel", ["write", "read", "copy", "triad", "check"])
+def test_one_skipped_work_group_in_any_kernel_is_caught(m, kernel):
+    m.registered(cuts_short=f"{kernel}_words")
+    report = m.json("verify", status=1)
+    assert kernel in report.only("error wrong-results") and not report["devices"][0]["ok"]
+
+
+@pytest.mark.parametrize(("settings", "code", "words"), [
+    ({"reads_nothing": 1}, "wrong-results", "left wrong data"),
+    ({"events_fail": 1}, "kernel-failed", "the kernel's event gave CL_OUT_OF_HOST_MEMORY"),
+    ({"build_options": "-Dpattern=+"}, "kernel-failed", "The build log begins"),
+    ({"at_build": "crash"}, "kernel-failed", "while building the kernels"),
+])
+def test_one_devices_failure_does_not_stop_the_rest(m, settings, code, words):
+    m.registered("good")
+    m.registered("bad", **settings)
+    report = m.json("verify", status=1)
+    assert words in report.only(f"error {code}")
+    assert {device["platform"]: device["ok"] for device in report["devices"]} == {"good": True, "bad": False}
+
+
+def test_a_driver_that_kills_the_loader_does_not_stop_the_rest(m):
+    m.registered("good")
+    m.registered("bad", at_load="crash")
+    report = m.json("verify", status=1)
+    assert report.problems() == ["error driver-crashes"] and [device["ok"] for device in report["devices"]] == [True]
+
+
+def test_a_pair_that_fails_only_when_a_kernel_compiles(m):
+    m.registered("bystander")
+    m.registered("picky", at_build=f"crash-beside {m.registered('rival')}")
+    assert not m.json("scan").problems()
+    text = m.json("verify", status=1).only("error drivers-conflict")
+    assert "librival" in text and "libpicky" in text and "bystander" not in text
+
+
+def test_a_missing_compiler_library_is_named(m):
+    m.registered("amd", path=m.lib / "libamdocl64.so", build_options="-Dpattern=+")
+    assert "libamd_comgr.so" in m.json("verify", "amd", status=1).only("error kernel-failed")
+
+
+def test_event_times_that_disagree_with_the_host_are_not_used(m):
+    m.registered(events_take_1_ns=1)
+    [device] = m.json("verify")["devices"]
+    assert {passes["timer"] for passes in device["passes"].values()} == {"host clock"}
+
+
+def test_buffers_shrink_when_allocation_fails(m):
+    m.registered(largest_buffer=20 << 20)
+    [device] = m.json("verify", "--size", "24M", "--repeat", "2")["devices"]
+    assert (device["buffer_bytes"], device["repeats"], device["passes"]["triad"]["bytes_counted"]) == (12 << 20, 2, 36 << 20)
+    assert "no room for buffers of 24 MiB" in device["remarks"][0]
+
+
+def test_the_gpu_kernels_with_groups_that_must_shrink(m):
+    m.registered(type="gpu", largest_group=64, devices=2, pci_bus=1)
+    m.gpu("10de:2204", "nvidia", current_link_width="4", current_link_speed="2.5 GT/s PCIe", max_link_width="16", max_link_speed="16.0 GT/s PCIe")
+    out = m.run("verify", "--transfers", "--size", "1M").stdout
+    assert "2 devices passed" in out and "x4 at 2.5 GT/s, of x16 at 16.0 GT/s" in out and "may fit in a cache" in out
+
+
+def test_a_slow_device_fails_a_health_check(m):
+    m.registered()
+    assert "below the 999999 asked for" in m.json("verify", "--min-bandwidth", "999999", status=1).only("error bandwidth-low")
+
+
+def test_named_drivers_need_no_entry(m):
+    library = m.driver(path=m.root / "elsewhere/libacme.so")
+    m.driver("idle", devices=0)
+    assert m.json("verify", library)["devices"][0]["driver"] == "acme"
+    assert "idle has no device to test" in m.json("verify", "idle", status=1).only("error no-usable-device")
+    assert "No device to test" in m.run("verify", status=1).stdout

@@ -1,0 +1,16 @@
+#include "formats/import_library.h"
+#include "formats/pe.h"
+
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
+    const icd::MemorySource source({data, size});
+    if (const auto pe = icd::PeFile::parse(source)) {
+        pe->architecture();
+        pe->exports("fixture_outer");
+        pe->soname();
+        pe->imports();
+        pe->version();
+    }
+    icd::architecture_of_import_library({data, size});
+    return 0;
+}

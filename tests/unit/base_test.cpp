@@ -1,0 +1,53 @@
+#include "base/escape.h"
+#include "base/paths.h"
+#include "base/text.h"
+#include "base/unicode.h"
+
+#include <gtest/gtest.h>
+
+namespace icd {
+namespace {
+
+TEST(Paths, EachFormHasItsOwnRules) {
+    EXPECT_EQ(normalized("/opt//rocm/../cuda/./lib/"), "/opt/cuda/lib");
+    EXPECT_EQ(normalized("C:/Windows\\System32\\..\\Temp"), "C:\\Windows\\Temp");
+    EXPECT_EQ(file_name("/odd\\name.so"), "odd\\name.so");
+    EXPECT_EQ(parent_of("C:\\x.dll"), "C:\\");
+    EXPECT_TRUE(same_path("c:\\WINDOWS\\", "C:/Windows"));
+    EXPECT_FALSE(same_path("/Opt", "/opt"));
+}
+
+TEST(Paths, ASharedPrefixIsNotAParent) {
+    EXPECT_TRUE(is_within("C:\\Program Files\\x.dll", "c:\\program files"));
+    EXPECT_FALSE(is_within("C:\\Program Files Extra\\x.dll", "C:\\Program Files"));
+    EXPECT_FALSE(is_within("/opt/../home/x", "/opt"));
+}
+
+TEST(Text, VersionsCompareByValue) {
+    EXPECT_TRUE(version_less("rocm-6.9", "rocm-6.10"));
+    EXPECT_FALSE(version_less("rocm-6.10", "rocm-6.9"));
+}
+
+TEST(Text, NumbersAreWholeOrNothing) {
+    EXPECT_EQ(parse_number("0x10de", 16), 0x10deU);
+    for (const char* text : {"", "12x", "-1", "99999999999999999999999"})
+        EXPECT_FALSE(parse_number(text)) << text;
+}
+
+TEST(Escape, NothingThatControlsATerminalGetsThrough) {
+    for (const char* text : {"\033[2J", "a\rb", "\xc2\x9b", "\xff", "\xe2\x80\x8b"})
+        for (const char c : printable(text))
+            EXPECT_TRUE(c >= ' ' && c <= '~') << printable(text);
+    EXPECT_EQ(printable("テスト"), "テスト");
+    EXPECT_EQ(display_width("テスト"), 6U);
+}
+
+TEST(Escape, EachShellGetsItsOwnQuoting) {
+    EXPECT_EQ(shell_assignment("A", "it's", Shell::Sh), "export A='it'\\''s'");
+    EXPECT_EQ(shell_assignment("A", "it's", Shell::PowerShell), "$env:A = 'it''s'");
+    EXPECT_EQ(shell_assignment("A", "a&b", Shell::Cmd), "set \"A=a&b\"");
+    EXPECT_ANY_THROW(shell_assignment("A", "%PATH%", Shell::Cmd));
+}
+
+} // namespace
+} // namespace icd

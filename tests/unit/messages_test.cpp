@@ -1,0 +1,58 @@
+#include "base/errors.h"
+#include "probe/job.h"
+#include "probe/messages.h"
+#include "repair/record.h"
+
+#include <gtest/gtest.h>
+
+namespace icd {
+namespace {
+
+TEST(Messages, SurviveAnyBytesInAnyPieces) {
+    const std::string name = "tab\t, line\n, slash\\n, \xff";
+    MessageReader reader;
+    for (const char c : encode_message({"platform", name}) + encode_message({"device-error", "-1"}) + "finished")
+        reader.feed({&c, 1});
+    ASSERT_EQ(reader.probe().platforms.size(), 1U);
+    EXPECT_EQ(reader.probe().platforms[0].name, name);
+    EXPECT_EQ(reader.probe().platforms[0].device_error, -1);
+    EXPECT_EQ(reader.probe().ending, Probe::NotRun) << "half a line counted";
+}
+
+TEST(Messages, OnlyAStepRenewsTheDeadlineAndNotForEver) {
+    MessageReader reader;
+    EXPECT_FALSE(reader.feed("property\tx\n"));
+    EXPECT_TRUE(reader.feed("step\tx\n"));
+    reader.feed(std::string(MessageReader::most_bytes, 'x'));
+    EXPECT_FALSE(reader.feed("\nstep\ty\n"));
+}
+
+TEST(Jobs, ReachTheChildWhole) {
+    Job job;
+    job.drivers = {"/a=b, c.so", "/d.so"};
+    job.user = 1000;
+    job.kernels = KernelTask{3, false, uint64_t{5} << 30, 7, true};
+    const Job decoded = decode_job(encode_job(job));
+    EXPECT_EQ(decoded.drivers, job.drivers);
+    EXPECT_EQ(decoded.user, job.user);
+    EXPECT_EQ(decoded.kernels.value_or(KernelTask()).buffer_bytes, uint64_t{5} << 30);
+}
+
+TEST(Records, KeepEveryByte) {
+    std::string bytes;
+    for (int c = 0; c < 256; ++c)
+        bytes += static_cast<char>(c);
+    const Record record = decode_record(encode_record({true, "now", {{Edit::Replace, "/v", "\xff%.icd", {ItemState::File, bytes, 0600, 1, 2}, {}}}}));
+    ASSERT_EQ(record.edits.size(), 1U);
+    EXPECT_EQ(record.edits[0].name, "\xff%.icd");
+    EXPECT_EQ(record.edits[0].before.bytes, bytes);
+    EXPECT_EQ(record.edits[0].before.group, 2U);
+}
+
+TEST(Records, CannotReachOutsideTheirDirectory) {
+    for (const char* name : {"../passwd", "..", ""})
+        EXPECT_THROW(decode_record(encode_record({true, "now", {{Edit::Replace, "/v", name, {}, {}}}})), Failure) << name;
+}
+
+} // namespace
+} // namespace icd

@@ -1,0 +1,231 @@
+// Rules for machines that a test cannot set up, judged from facts written by hand. They run on every system.
+#include "base/paths.h"
+#include "base/ranges.h"
+#include "diagnose/diagnose.h"
+#include "model/loader_rules.h"
+#include "repair/plan.h"
+
+#include <gtest/gtest.h>
+
+namespace icd {
+namespace {
+
+const std::string vendors_key = R"(HKLM\SOFTWARE\Khronos\OpenCL\Vendors)";
+const std::string packages = R"(C:\Windows\System32\DriverStore\FileRepository\)";
+
+class Rules : public testing::Test {
+protected:
+    Rules() {
+        facts.host.architecture = "x86-64";
+        facts.host.program = facts.host.program_for_sudo = "icd-doctor";
+        facts.drivers.reserve(8);
+        facts.stores.reserve(8);
+        facts.loaders.reserve(8);
+    }
+
+    Driver& driver(const std::string& path, bool has_device = true) {
+        Driver& made = facts.drivers.emplace_back();
+        made.library.kind = Library::Driver;
+        made.library.architecture = "x86-64";
+        made.library.id = {1, facts.drivers.size()};
+        made.library.path = made.real_path = made.lasting_name = path;
+        made.vendor = vendor_of_library(file_name(path));
+        made.id = made.family();
+        made.probe.ending = Probe::Finished;
+        made.probe.platforms = {{made.id, "", path, 0, std::vector<Device>(has_device ? 1 : 0, {{{"CL_DEVICE_NAME", "card"}}, ""})}};
+        return made;
+    }
+
+    Store& store(Store::Kind kind, const std::string& path) {
+        Store& made = facts.stores.emplace_back();
+        made.kind = kind;
+        made.path = made.real_path = path;
+        made.primary = made.editable = made.writable = kind != Store::Adapters;
+        return made;
+    }
+
+    static void name_in(Store& place, const Library& library, const std::string& data = {0, 0, 0, 0}) {
+        Entry& entry = place.entries.emplace_back();
+        entry.name = place.kind == Store::Directory ? "entry.icd" : library.path;
+        entry.path = place.path + "\\" + entry.name;
+        entry.literal = library;
+        entry.targets = {{library.path, library, ""}};
+        if (place.kind == Store::Directory)
+            entry.bytes = library.path;
+        else
+            entry.value = {library.path, data.size() == 4 ? RegistryValue::Dword : RegistryValue::Qword, data};
+    }
+
+    /// It reads these stores, and is seen to list these drivers.
+    Loader& loader(const std::vector<size_t>& stores, const std::vector<const Driver*>& listed) {
+        Loader& made = facts.loaders.emplace_back();
+        made.library.path = "loader";
+        made.library.architecture = "x86-64";
+        made.library.traits.kind = LoaderTraits::Khronos;
+        made.library.traits.reads_adapters = stores.size() > 1;
+        made.is_default = facts.loaders.size() == 1;
+        made.stores = made.own_stores = stores;
+        made.probe.ending = Probe::Finished;
+        for (const Driver* each : listed)
+            append(made.probe.platforms, each->probe.platforms);
+        return made;
+    }
+
+    /// All the words of the errors and warnings.
+    std::string said() const {
+        std::string text;
+        for (const Finding& finding : diagnose(facts).findings) {
+            const Strings remedy = mapped(finding.remedy, [](const Advice& advice) { return advice.command + " " + advice.text; });
+            if (finding.severity != Severity::Note)
+                text += format("{} {}: {} {} {}\n", name_of(finding.severity), name_of(finding.code), finding.summary, join(finding.details, " "), join(remedy, " "));
+        }
+        return text;
+    }
+
+    std::vector<Edit> planned() const { return edits_of(make_plan(facts, diagnose(facts).repairs)); }
+
+    Facts facts;
+};
+
+class WindowsRules : public Rules {
+protected:
+    WindowsRules() : nvidia(driver(packages + R"(nv.inf_1\nvopencl64.dll)")), adapters(store(Store::Adapters, "OpenCLDriverName")), key(store(Store::RegistryKey, vendors_key)) {
+        facts.host.windows = true;
+        name_in(adapters, nvidia.library);
+    }
+
+    Driver& nvidia;
+    Store& adapters;
+    Store& key;
+};
+
+#define EXPECT_SAID(words) EXPECT_PRED2(contains, said(), words)
+
+TEST_F(WindowsRules, AnAdaptersDriverIsNotRepeatedInTheVendorsKey) {
+    loader({0, 1}, {&nvidia});
+    nvidia.requested = true;
+    EXPECT_EQ(said(), "");
+    EXPECT_TRUE(planned().empty());
+}
+
+TEST_F(WindowsRules, AnOldLoaderGetsTheValueOnlyWhenAsked) {
+    loader({1}, {});
+    EXPECT_SAID("too old to read the adapters' own keys");
+    EXPECT_TRUE(planned().empty());
+    nvidia.requested = true;
+    ASSERT_EQ(planned().size(), 1U);
+    EXPECT_EQ(planned()[0].path(), vendors_key + "\\" + nvidia.path());
+}
+
+TEST_F(WindowsRules, AValueForALeftoverPackageIsRemoved) {
+    Driver& leftover = driver(packages + R"(nv.inf_2\nvopencl64.dll)");
+    leftover.standing = Driver::Leftover;
+    name_in(key, leftover.library);
+    loader({0, 1}, {&nvidia, &leftover});
+    EXPECT_SAID("warning icd-leftover");
+    ASSERT_EQ(planned().size(), 1U);
+    EXPECT_EQ(planned()[0].after.kind, ItemState::Absent);
+}
+
+TEST_F(WindowsRules, AnAdaptersOwnKeyIsNeverEdited) {
+    Library gone;
+    gone.path = packages + R"(gone\amdocl64.dll)";
+    name_in(adapters, gone);
+    loader({0, 1}, {&nvidia});
+    EXPECT_SAID("Reinstall this adapter's display driver");
+    EXPECT_TRUE(planned().empty());
+    facts.request.disable = {"nvidia"};
+    EXPECT_ANY_THROW(diagnose(facts));
+}
+
+TEST_F(WindowsRules, AnOversizedValueHidesThoseAfterIt) {
+    name_in(key, driver(R"(C:\a\first.dll)").library, std::string(8, '\0'));
+    name_in(key, driver(R"(C:\a\second.dll)").library);
+    EXPECT_EQ(reaction_to(loader({0, 1}, {&nvidia}).library, key, key.entries[1]), Reaction::Skips);
+}
+
+TEST_F(WindowsRules, CygwinsOwnDriverIsNeverCalledBroken) {
+    Driver& pocl = driver(R"(C:\cygwin64\bin\cygpocl-2.dll)");
+    pocl.probe = {};
+    pocl.library.needs_cygwin = true;
+    Store& vendors = store(Store::Directory, R"(C:\cygwin64\etc\OpenCL\vendors)");
+    vendors.cygwin = CygwinTree{R"(C:\cygwin64)"};
+    name_in(vendors, pocl.library);
+    loader({0, 1}, {&nvidia});
+    Loader& cygwins = loader({2}, {});
+    cygwins.cygwin = vendors.cygwin;
+    cygwins.probe = {};
+    EXPECT_FALSE(contains(said(), "pocl")) << said();
+    ASSERT_EQ(planned().size(), 1U);
+    EXPECT_EQ(planned()[0].after.bytes, "/cygdrive/c/Windows/System32/DriverStore/FileRepository/nv.inf_1/nvopencl64.dll\n");
+}
+
+class ShutOutUser : public Rules {
+protected:
+    ShutOutUser() {
+        name_in(store(Store::Directory, "/etc/OpenCL/vendors"), driver("/opt/rocm/lib/libamdocl64.so", false).library);
+        loader({0}, {});
+        facts.host.user = {"casey", "/home/casey", 1000, 1000, {1000}};
+        Gpu& gpu = facts.hardware.gpus.emplace_back();
+        gpu.maker = "AMD";
+        gpu.module = "amdgpu";
+        gpu.nodes = {{"/dev/kfd", true, 0660, 109, "render", DeviceNode::Denied}};
+    }
+};
+
+TEST_F(ShutOutUser, IsToldWhichGroupToJoin) { EXPECT_SAID("sudo usermod -aG render casey"); }
+
+TEST_F(ShutOutUser, WhoHasJoinedIsToldToLogInAgain) {
+    facts.host.user.groups.push_back(109);
+    EXPECT_SAID("Log out and in again");
+    EXPECT_FALSE(contains(said(), "usermod"));
+}
+
+TEST_F(ShutOutUser, InAContainerGetsItsRuntimesFlagToo) {
+    facts.hardware.sandbox = "Docker";
+    EXPECT_SAID("docker run --group-add 109");
+    EXPECT_SAID("RUN groupadd");
+    facts.hardware.sandbox = "Kubernetes";
+    EXPECT_SAID("supplementalGroups: [109]");
+}
+
+TEST_F(ShutOutUser, ByAControlGroupIsNoFaultInASchedulersJob) {
+    facts.hardware.gpus[0].nodes[0].access = DeviceNode::Blocked;
+    EXPECT_SAID("a control group");
+    facts.host.environment["SLURM_JOB_ID"] = "1";
+    EXPECT_FALSE(contains(said(), "device-permission"));
+}
+
+TEST_F(Rules, ADriverThatFailsOnlyInCppPrograms) {
+    Driver& intel = driver("/env/libintelocl.so");
+    intel.own_cpp_runtime = "/env/libstdc++.so.6";
+    intel.experiments = {{Experiment::InCppProgram, {}, {}}};
+    name_in(store(Store::Directory, "/v"), intel.library);
+    loader({0}, {&intel});
+    EXPECT_SAID("not in C++ programs");
+    EXPECT_SAID("export LD_PRELOAD=/env/libstdc++.so.6");
+}
+
+TEST_F(Rules, ACacheInWhichNoKernelCanBeBuilt) {
+    Driver& pocl = driver("/lib/libpocl.so.2");
+    KernelCache cache;
+    cache.no_linker = true;
+    pocl.cache = cache;
+    pocl.experiments = {{Experiment::BuildInCache, {}, {}}};
+    name_in(store(Store::Directory, "/v"), pocl.library);
+    loader({0}, {&pocl});
+    EXPECT_SAID("there is no linker");
+    cache.no_exec = true;
+    pocl.cache = cache;
+    EXPECT_SAID("mounted noexec");
+}
+
+TEST_F(Rules, UnderSudoTheCommandCarriesWhatAVariableFound) {
+    driver("/opt/x/libacme.so").found_by = "LD_LIBRARY_PATH";
+    store(Store::Directory, "/v").writable = false;
+    loader({0}, {});
+    EXPECT_SAID("sudo icd-doctor fix --write --driver /opt/x/libacme.so");
+}
+
+} // namespace
+} // namespace icd
