@@ -51,7 +51,8 @@ int run_and_report(const Strings& arguments) {
     } catch (const Interrupted&) {
         os::exit_interrupted();
     } catch (const UsageError& error) {
-        return give_up(arguments, command, error.what() + std::string(command.empty() ? "\nSee icd-doctor --help." : ""), status_usage);
+        return give_up(arguments, command,
+                       error.what() + std::string(command.empty() ? "\nSee icd-doctor --help." : ""), status_usage);
     } catch (const std::exception& error) {
         return give_up(arguments, command, error.what(), status_unfinished);
     }
@@ -60,4 +61,6 @@ int run_and_report(const Strings& arguments) {
 } // namespace
 } // namespace icd
 
-int main(int count, char** values) { return icd::run_and_report(icd::os::arguments(count, values)); }
+int main(int count, char** values) {
+    return icd::run_and_report(icd::os::arguments(count, values));
+}

@@ -1,7 +1,6 @@
 // A driver whose platform, devices and faults come from its settings.
 #include "driver.h"
 
-
 #include "host.h"
 #include "settings.h"
 
@@ -34,11 +33,16 @@ std::string bytes_of(Number number) {
     return {reinterpret_cast<const char*>(&number), sizeof number};
 }
 
-std::string text(const std::string& key, const std::string& otherwise) { return setting(key, otherwise) + '\0'; }
+std::string text(const std::string& key, const std::string& otherwise) {
+    return setting(key, otherwise) + '\0';
+}
 
-cl_int CL_API_CALL platform_info(cl_platform_id /*platform*/, cl_platform_info what, size_t size, void* value, size_t* needed) {
-    const std::map<cl_platform_info, std::string> answers{{CL_PLATFORM_NAME, text("name", "Test")}, {CL_PLATFORM_VERSION, text("version", "OpenCL 1.2 test")},
-        {CL_PLATFORM_EXTENSIONS, text("extensions", "cl_khr_icd")}, {CL_PLATFORM_ICD_SUFFIX_KHR, text("suffix", "TEST")}};
+cl_int CL_API_CALL platform_info(cl_platform_id /*platform*/, cl_platform_info what, size_t size, void* value,
+                                 size_t* needed) {
+    const std::map<cl_platform_info, std::string> answers{{CL_PLATFORM_NAME, text("name", "Test")},
+                                                          {CL_PLATFORM_VERSION, text("version", "OpenCL 1.2 test")},
+                                                          {CL_PLATFORM_EXTENSIONS, text("extensions", "cl_khr_icd")},
+                                                          {CL_PLATFORM_ICD_SUFFIX_KHR, text("suffix", "TEST")}};
     return answer(answers.count(what) > 0 ? answers.at(what) : text("vendor", "Test"), size, value, needed);
 }
 
@@ -57,18 +61,23 @@ cl_int CL_API_CALL device_info(cl_device_id device, cl_device_info what, size_t 
         {CL_DEVICE_GLOBAL_MEM_SIZE, bytes_of<cl_ulong>(96 << 20)}, // Small, so that verify is quick.
         {CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, bytes_of<cl_uint>(9)},
         {CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, bytes_of<cl_uint>(0)},
-        {pci_bus_info, bytes_of(std::array<cl_uint, 4>{0, static_cast<cl_uint>(number_setting("pci_bus")) + index, 0, 0})}};
-    return answers.count(what) > 0 ? answer(answers.at(what), size, value, needed) : backend_device_info(what, size, value, needed);
+        {pci_bus_info,
+         bytes_of(std::array<cl_uint, 4>{0, static_cast<cl_uint>(number_setting("pci_bus")) + index, 0, 0})}};
+    return answers.count(what) > 0 ? answer(answers.at(what), size, value, needed)
+                                   : backend_device_info(what, size, value, needed);
 }
 
 bool has_its_devices() {
     const std::string wanted = setting("needs_variable");
     const char* found = std::getenv(wanted.substr(0, wanted.find('=')).c_str());
-    return (wanted.empty() || (found && wanted.substr(wanted.find('=') + 1) == found)) && !std::getenv(setting("hidden_by", "-").c_str()) &&
-           (setting("needs_node").empty() || can_write(setting("needs_node"))) && (setting("shy_of").empty() || !is_loaded(setting("shy_of")));
+    return (wanted.empty() || (found && wanted.substr(wanted.find('=') + 1) == found)) &&
+           !std::getenv(setting("hidden_by", "-").c_str()) &&
+           (setting("needs_node").empty() || can_write(setting("needs_node"))) &&
+           (setting("shy_of").empty() || !is_loaded(setting("shy_of")));
 }
 
-cl_int CL_API_CALL device_ids(cl_platform_id /*platform*/, cl_device_type /*type*/, cl_uint room, cl_device_id* ids, cl_uint* count) {
+cl_int CL_API_CALL device_ids(cl_platform_id /*platform*/, cl_device_type /*type*/, cl_uint room, cl_device_id* ids,
+                              cl_uint* count) {
     misbehave("at_devices");
     const auto total = static_cast<cl_uint>(number_setting("devices", 1));
     if (total == 0 || !has_its_devices())
@@ -108,8 +117,12 @@ cl_int CL_API_CALL set_dispatch_data(cl_platform_id /*platform*/, void* data) {
     return CL_SUCCESS;
 }
 
-__attribute__((constructor)) void on_load() { misbehave("at_load"); }
-__attribute__((destructor)) void on_exit() { misbehave("at_exit"); }
+__attribute__((constructor)) void on_load() {
+    misbehave("at_load");
+}
+__attribute__((destructor)) void on_exit() {
+    misbehave("at_exit");
+}
 
 } // namespace
 
@@ -128,7 +141,8 @@ cl_icd_dispatch& table() {
 } // namespace fixture
 
 EXPORT void* CL_API_CALL clGetExtensionFunctionAddress(const char* name) {
-    const std::map<std::string, void*> functions{{"clIcdGetPlatformIDsKHR", reinterpret_cast<void*>(fixture::platform_ids)},
+    const std::map<std::string, void*> functions{
+        {"clIcdGetPlatformIDsKHR", reinterpret_cast<void*>(fixture::platform_ids)},
         {"clGetPlatformInfo", reinterpret_cast<void*>(fixture::platform_info)},
         {"clIcdGetFunctionAddressForPlatformKHR", reinterpret_cast<void*>(fixture::function_for_platform)},
         {"clIcdSetPlatformDispatchDataKHR", reinterpret_cast<void*>(fixture::set_dispatch_data)}};

@@ -1,4 +1,6 @@
 // An ordinary library, which outer.cpp needs.
 #include "host.h"
 
-EXPORT int fixture_inner() { return 0; }
+EXPORT int fixture_inner() {
+    return 0;
+}

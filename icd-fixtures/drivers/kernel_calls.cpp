@@ -16,8 +16,7 @@ const cl_icd_dispatch& backend() {
     static const cl_icd_dispatch calls = [] {
         cl_icd_dispatch found{};
 #define FETCH(call) found.call = reinterpret_cast<decltype(found.call)>(backend_function(#call, setting("cache")));
-        FETCH(clGetPlatformIDs) BACKEND_CALLS(FETCH)
-        return found;
+        FETCH(clGetPlatformIDs) BACKEND_CALLS(FETCH) return found;
     }();
     return calls;
 }
@@ -31,8 +30,9 @@ cl_device_id backend_device() {
 }
 
 template <class Type>
-constexpr bool is_handle = std::is_same_v<Type, cl_context> || std::is_same_v<Type, cl_command_queue> || std::is_same_v<Type, cl_mem> ||
-                           std::is_same_v<Type, cl_program> || std::is_same_v<Type, cl_kernel> || std::is_same_v<Type, cl_event>;
+constexpr bool is_handle =
+    std::is_same_v<Type, cl_context> || std::is_same_v<Type, cl_command_queue> || std::is_same_v<Type, cl_mem> ||
+    std::is_same_v<Type, cl_program> || std::is_same_v<Type, cl_kernel> || std::is_same_v<Type, cl_event>;
 
 template <class Type>
 Type inner(Type value) {
@@ -57,20 +57,26 @@ Result CL_API_CALL passed_on(Arguments... arguments) {
     return outer((backend().*Call)(inner(arguments)...));
 }
 
-cl_context CL_API_CALL create_context(const cl_context_properties* /*properties*/, cl_uint /*count*/, const cl_device_id* /*devices*/,
-                                      void(CL_CALLBACK* /*notify*/)(const char*, const void*, size_t, void*), void* /*data*/, cl_int* error) {
+cl_context CL_API_CALL create_context(const cl_context_properties* /*properties*/, cl_uint /*count*/,
+                                      const cl_device_id* /*devices*/,
+                                      void(CL_CALLBACK* /*notify*/)(const char*, const void*, size_t, void*),
+                                      void* /*data*/, cl_int* error) {
     cl_device_id device = backend_device();
     return outer(backend().clCreateContext(nullptr, 1, &device, nullptr, nullptr, error));
 }
 
 cl_mem CL_API_CALL create_buffer(cl_context context, cl_mem_flags flags, size_t size, void* host, cl_int* error) {
     *error = CL_MEM_OBJECT_ALLOCATION_FAILURE;
-    return size > number_setting("largest_buffer", SIZE_MAX) ? nullptr : outer(backend().clCreateBuffer(inner(context), flags, size, host, error));
+    return size > number_setting("largest_buffer", SIZE_MAX)
+               ? nullptr
+               : outer(backend().clCreateBuffer(inner(context), flags, size, host, error));
 }
 
-cl_int CL_API_CALL build(cl_program program, cl_uint /*count*/, const cl_device_id* /*devices*/, const char* options, void(CL_CALLBACK* /*notify*/)(cl_program, void*), void* /*data*/) {
+cl_int CL_API_CALL build(cl_program program, cl_uint /*count*/, const cl_device_id* /*devices*/, const char* options,
+                         void(CL_CALLBACK* /*notify*/)(cl_program, void*), void* /*data*/) {
     misbehave("at_build");
-    return backend().clBuildProgram(inner(program), 0, nullptr, (options + (" " + setting("build_options"))).c_str(), nullptr, nullptr);
+    return backend().clBuildProgram(inner(program), 0, nullptr, (options + (" " + setting("build_options"))).c_str(),
+                                    nullptr, nullptr);
 }
 
 cl_kernel CL_API_CALL create_kernel(cl_program program, const char* name, cl_int* error) {
@@ -85,12 +91,14 @@ cl_int CL_API_CALL set_argument(cl_kernel kernel, cl_uint index, size_t size, co
     return backend().clSetKernelArg(inner(kernel), index, size, buffer ? &buffer : value);
 }
 
-cl_int CL_API_CALL launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset, const size_t* global, const size_t* local,
-                          cl_uint /*wait_count*/, const cl_event* /*waits*/, cl_event* event) {
+cl_int CL_API_CALL launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
+                          const size_t* global, const size_t* local, cl_uint /*wait_count*/, const cl_event* /*waits*/,
+                          cl_event* event) {
     if (*local > number_setting("largest_group", SIZE_MAX))
         return CL_INVALID_WORK_GROUP_SIZE;
     const size_t items = kernel == short_kernel ? std::max(*global - *local, *local) : *global;
-    const cl_int error = backend().clEnqueueNDRangeKernel(inner(queue), inner(kernel), dimensions, offset, &items, local, 0, nullptr, event);
+    const cl_int error = backend().clEnqueueNDRangeKernel(inner(queue), inner(kernel), dimensions, offset, &items,
+                                                          local, 0, nullptr, event);
     *event = outer(*event);
     return error;
 }
@@ -114,8 +122,11 @@ cl_int CL_API_CALL event_time(cl_event event, cl_profiling_info what, size_t siz
     return error;
 }
 
-cl_int CL_API_CALL read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t size, void* to, cl_uint /*wait_count*/, const cl_event* /*waits*/, cl_event* /*event*/) {
-    return setting("reads_nothing").empty() ? backend().clEnqueueReadBuffer(inner(queue), inner(buffer), blocks, offset, size, to, 0, nullptr, nullptr) : CL_SUCCESS;
+cl_int CL_API_CALL read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t size,
+                               void* to, cl_uint /*wait_count*/, const cl_event* /*waits*/, cl_event* /*event*/) {
+    return setting("reads_nothing").empty() ? backend().clEnqueueReadBuffer(inner(queue), inner(buffer), blocks, offset,
+                                                                            size, to, 0, nullptr, nullptr)
+                                            : CL_SUCCESS;
 }
 
 } // namespace
@@ -125,7 +136,9 @@ cl_int backend_device_info(cl_device_info what, size_t size, void* value, size_t
 }
 
 void add_kernel_calls(cl_icd_dispatch& calls) {
-#define PASS_ON(call) if (!calls.call) calls.call = passed_on<&cl_icd_dispatch::call>;
+#define PASS_ON(call)                                                                                                  \
+    if (!calls.call)                                                                                                   \
+        calls.call = passed_on<&cl_icd_dispatch::call>;
     calls.clCreateContext = create_context;
     calls.clCreateBuffer = create_buffer;
     calls.clBuildProgram = build;

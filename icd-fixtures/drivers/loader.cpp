@@ -1,13 +1,14 @@
 // A loader of the Khronos line, as far as listing platforms goes. Callers reach the rest through the dispatch table.
 #include "loader.h"
 
-
 #include "host.h"
 
 #include <CL/cl_icd.h>
 #include <algorithm>
 
-EXPORT void* CL_API_CALL clGetExtensionFunctionAddress(const char* /*name*/) { return nullptr; }
+EXPORT void* CL_API_CALL clGetExtensionFunctionAddress(const char* /*name*/) {
+    return nullptr;
+}
 
 EXPORT cl_int CL_API_CALL clGetPlatformIDs(cl_uint room, cl_platform_id* ids, cl_uint* count) {
     using Lookup = void*(CL_API_CALL*)(const char*);
@@ -16,10 +17,13 @@ EXPORT cl_int CL_API_CALL clGetPlatformIDs(cl_uint room, cl_platform_id* ids, cl
         if (name.empty()) // The real ones find themselves, and wait on their own lock.
             fixture::sleep_for_ever();
         void* library = fixture::open_library(name);
-        const auto lookup = reinterpret_cast<Lookup>(library ? fixture::symbol_in(library, "clGetExtensionFunctionAddress") : nullptr);
-        const auto list = reinterpret_cast<cl_api_clGetPlatformIDs>(lookup ? lookup("clIcdGetPlatformIDsKHR") : nullptr);
+        const auto lookup =
+            reinterpret_cast<Lookup>(library ? fixture::symbol_in(library, "clGetExtensionFunctionAddress") : nullptr);
+        const auto list =
+            reinterpret_cast<cl_api_clGetPlatformIDs>(lookup ? lookup("clIcdGetPlatformIDsKHR") : nullptr);
         cl_platform_id platform = nullptr;
-        if (list && list(1, &platform, nullptr) == CL_SUCCESS && std::count(platforms.begin(), platforms.end(), platform) == 0)
+        if (list && list(1, &platform, nullptr) == CL_SUCCESS &&
+            std::count(platforms.begin(), platforms.end(), platform) == 0)
             platforms.push_back(platform);
     }
     std::copy_n(platforms.begin(), ids ? std::min<size_t>(room, platforms.size()) : 0, ids);

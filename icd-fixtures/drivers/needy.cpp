@@ -3,4 +3,6 @@
 
 extern "C" int fixture_outer();
 
-EXPORT int fixture_needy() { return fixture_outer(); }
+EXPORT int fixture_needy() {
+    return fixture_outer();
+}

@@ -3,4 +3,6 @@
 
 extern "C" int fixture_inner();
 
-EXPORT int fixture_outer() { return fixture_inner(); }
+EXPORT int fixture_outer() {
+    return fixture_inner();
+}

@@ -1,6 +1,5 @@
 #include "settings.h"
 
-
 #include "host.h"
 
 #include <array>

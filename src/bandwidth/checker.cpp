@@ -2,7 +2,6 @@
 
 #include <chrono>
 
-
 namespace icd {
 
 // The seeds differ in each run, so what an earlier run left in memory cannot pass.
@@ -10,16 +9,19 @@ Checker::Checker(Rig& rig, uint64_t largest_bytes)
     : rig_(rig), results_(rig.make_buffer(2 * (largest_bytes / group_words()))),
       random_(static_cast<uint64_t>(std::chrono::system_clock::now().time_since_epoch().count())) {}
 
-void Checker::check_on_host(const std::string& producer, const uint32_t* words, uint64_t first, uint64_t count, const Pattern& expected) const {
+void Checker::check_on_host(const std::string& producer, const uint32_t* words, uint64_t first, uint64_t count,
+                            const Pattern& expected) const {
     for (uint64_t i = 0; i < count; ++i)
         if (const uint32_t right = expected.word(first + i, rig_.shape().width); words[i] != right)
-            throw WrongData(format("{} left wrong data: word {} is {:#010x}, not {:#010x}", producer, first + i, words[i], right));
+            throw WrongData(
+                format("{} left wrong data: word {} is {:#010x}, not {:#010x}", producer, first + i, words[i], right));
 }
 
 void Checker::check_buffer(const std::string& producer, const Buffer& buffer, uint64_t bytes, const Pattern& expected) {
     rig_.begin_step("checking " + producer);
     const uint32_t salt = random_word();
-    const Launch check = rig_.prepare("check", bytes, {results_, buffer}, {expected.seed_a, expected.seed_b, expected.factor, salt});
+    const Launch check =
+        rig_.prepare("check", bytes, {results_, buffer}, {expected.seed_a, expected.seed_b, expected.factor, salt});
     rig_.run(check);
     std::vector<uint32_t> results(2 * check.groups);
     rig_.download(results_, 0, results.size() * sizeof(uint32_t), results.data());
@@ -44,7 +46,8 @@ void Checker::check_buffer(const std::string& producer, const Buffer& buffer, ui
             failed.push_back(group);
     }
     if (!failed.empty())
-        throw WrongData(format("the kernel that checks {} gave a wrong answer for work-group {}", producer, failed.front()));
+        throw WrongData(
+            format("the kernel that checks {} gave a wrong answer for work-group {}", producer, failed.front()));
 }
 
 void Checker::check_sums(const Buffer& sums, uint32_t salt) {

@@ -17,7 +17,8 @@ public:
     void check_buffer(const std::string& producer, const Buffer& buffer, uint64_t bytes, const Pattern& expected);
     /// Checks the results of the read kernel, which must have run on the buffer that was checked last.
     void check_sums(const Buffer& sums, uint32_t salt);
-    void check_on_host(const std::string& producer, const uint32_t* words, uint64_t first, uint64_t count, const Pattern& expected) const;
+    void check_on_host(const std::string& producer, const uint32_t* words, uint64_t first, uint64_t count,
+                       const Pattern& expected) const;
 
 private:
     uint64_t group_words() const { return rig_.shape().group_bytes(rig_.shape().sum_run) / sizeof(uint32_t); }

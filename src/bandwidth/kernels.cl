@@ -74,13 +74,12 @@ kernel void triad_words(uint first_group, global vector* restrict to, global con
         STORE(to + PLACE(STORE_RUN, step), a[PLACE(STORE_RUN, step)] + factor * b[PLACE(STORE_RUN, step)]);
 }
 
-// Four streams keep more loads in flight than one.
+// Two streams keep more loads in flight than one.
 kernel void read_words(uint first_group, global uint* restrict sums, global const vector* restrict from, uint salt) {
     local uint shares[LARGEST_GROUP];
     vector sum = 0;
-    for (uint step = 0; step < SUM_RUN / 4; ++step)
-        sum += from[PLACE(SUM_RUN, step)] + from[PLACE(SUM_RUN, step + SUM_RUN / 4)] +
-               from[PLACE(SUM_RUN, step + SUM_RUN / 2)] + from[PLACE(SUM_RUN, step + 3 * SUM_RUN / 4)];
+    for (uint step = 0; step < SUM_RUN / 2; ++step)
+        sum += from[PLACE(SUM_RUN, step)] + from[PLACE(SUM_RUN, step + SUM_RUN / 2)];
     store_group_total(sums + GROUP, shares, sum_of_lanes(sum), salt);
 }
 

@@ -26,7 +26,8 @@ void fit_groups(Rig& rig) {
             rig.run(rig.prepare("check", bytes, {b, a}, {0, 0, 0, 0}));
             return;
         } catch (const CallFailed& failure) {
-            if (failure.error != CL_INVALID_WORK_GROUP_SIZE && failure.error != CL_INVALID_WORK_ITEM_SIZE && failure.error != CL_OUT_OF_RESOURCES)
+            if (failure.error != CL_INVALID_WORK_GROUP_SIZE && failure.error != CL_INVALID_WORK_ITEM_SIZE &&
+                failure.error != CL_OUT_OF_RESOURCES)
                 throw;
             rig.halve_groups();
         }
@@ -36,7 +37,7 @@ void fit_groups(Rig& rig) {
 /// Roughly how many bytes a second the device writes. It starts small, because a simulator manages a few million.
 double trial_rate(Rig& rig) {
     constexpr double enough_seconds = 0.02;
-    
+
     const uint64_t granule = rig.shape().granule();
     const uint64_t most = std::max(granule, std::min<uint64_t>(16 << 20, rig.limits().largest_buffer / 4));
     const Buffer buffer = rig.make_buffer(most);
@@ -55,24 +56,30 @@ double trial_rate(Rig& rig) {
 }
 
 bool is_shortage(cl_int error) {
-    return error == CL_MEM_OBJECT_ALLOCATION_FAILURE || error == CL_OUT_OF_RESOURCES || error == CL_OUT_OF_HOST_MEMORY || error == CL_INVALID_BUFFER_SIZE;
+    return error == CL_MEM_OBJECT_ALLOCATION_FAILURE || error == CL_OUT_OF_RESOURCES ||
+           error == CL_OUT_OF_HOST_MEMORY || error == CL_INVALID_BUFFER_SIZE;
 }
 
 class Benchmark {
 public:
-    Benchmark(Rig& rig, const KernelTask& task, uint64_t free_host_memory, Measurement& result) : rig_(rig), task_(task), result_(result) {
+    Benchmark(Rig& rig, const KernelTask& task, uint64_t free_host_memory, Measurement& result)
+        : rig_(rig), task_(task), result_(result) {
         const double rate = trial_rate(rig);
         rig.limit_launches_to(static_cast<uint64_t>(rate * longest_launch_seconds));
         const uint64_t granule = rig.shape().granule();
         const uint64_t wanted = buffer_size_for(rig.limits(), task, rate, free_host_memory, granule);
-        for (bytes_ = wanted; !allocate(); bytes_ = std::max(granule, bytes_ / 2 / granule * granule)) {}
+        for (bytes_ = wanted; !allocate(); bytes_ = std::max(granule, bytes_ / 2 / granule * granule)) {
+        }
         if (bytes_ < wanted || bytes_ + granule <= task.buffer_bytes)
-            result.remarks.push_back(format("the device had no room for buffers of {}", byte_size(std::max(wanted, task.buffer_bytes))));
+            result.remarks.push_back(
+                format("the device had no room for buffers of {}", byte_size(std::max(wanted, task.buffer_bytes))));
         if (!task.quick && !outruns_cache(rig.limits(), bytes_))
             result.remarks.emplace_back("buffers this small may fit in a cache, so the rates may overstate the memory");
         const double affordable = seconds_per_kernel * rate / static_cast<double>(bytes_);
         result.buffer_bytes = bytes_;
-        result.repeats = task.repeats != 0 ? task.repeats : task.quick ? 1 : static_cast<uint64_t>(std::clamp(affordable, 3.0, 11.0));
+        result.repeats = task.repeats != 0 ? task.repeats
+                         : task.quick      ? 1
+                                           : static_cast<uint64_t>(std::clamp(affordable, 3.0, 11.0));
     }
 
     void run_kernels() {
@@ -83,7 +90,8 @@ public:
         checker.check_buffer("the write kernel", a_, bytes_, a);
 
         const uint32_t salt = checker.random_word();
-        const Buffer sums = rig_.make_buffer(bytes_ / rig_.shape().group_bytes(rig_.shape().sum_run) * sizeof(uint32_t));
+        const Buffer sums =
+            rig_.make_buffer(bytes_ / rig_.shape().group_bytes(rig_.shape().sum_run) * sizeof(uint32_t));
         const Rate read = timed(rig_.prepare("read", bytes_, {sums, a_}, {salt}), bytes_);
         checker.check_sums(sums, salt);
 
@@ -91,7 +99,8 @@ public:
         checker.check_buffer("the copy kernel", c_, bytes_, a);
 
         rig_.run(rig_.prepare("write", bytes_, {b_}, {triad.seed_b}));
-        result_.rates = {read, write, copy, timed(rig_.prepare("triad", bytes_, {c_, a_, b_}, {triad.factor}), 3 * bytes_)};
+        result_.rates = {read, write, copy,
+                         timed(rig_.prepare("triad", bytes_, {c_, a_, b_}, {triad.factor}), 3 * bytes_)};
         checker.check_buffer("the triad kernel", c_, bytes_, triad);
         if (task_.transfers)
             run_transfers(checker, triad);
@@ -149,7 +158,8 @@ private:
                 rig_.begin_step("copying from the device");
                 rig_.download(c_, 0, bytes, host);
             });
-            checker.check_on_host("the copy from the device", static_cast<const uint32_t*>(host), 0, pageable.size(), content);
+            checker.check_on_host("the copy from the device", static_cast<const uint32_t*>(host), 0, pageable.size(),
+                                  content);
             result_.rates.push_back(timed_by_host("to_device" + kind, bytes, [&] {
                 rig_.begin_step("copying to the device");
                 rig_.upload(destination, bytes, host);

@@ -13,7 +13,9 @@ const char* const kernel_source =
 
 constexpr size_t longest_build_log = 16 << 10;
 
-unsigned run_of(const Shape& shape, const std::string& kernel) { return kernel == "read" || kernel == "check" ? shape.sum_run : shape.store_run; }
+unsigned run_of(const Shape& shape, const std::string& kernel) {
+    return kernel == "read" || kernel == "check" ? shape.sum_run : shape.store_run;
+}
 
 } // namespace
 
@@ -37,7 +39,8 @@ Rig::Rig(const Calls& calls, cl_platform_id platform, cl_device_id device, Begin
 
     this->begin_step("creating a context");
     cl_int error = CL_SUCCESS;
-    const std::array<cl_context_properties, 3> properties{CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform), 0};
+    const std::array<cl_context_properties, 3> properties{CL_CONTEXT_PLATFORM,
+                                                          reinterpret_cast<cl_context_properties>(platform), 0};
     context_ = cl_.clCreateContext(properties.data(), 1, &device_, nullptr, nullptr, &error);
     require(error, "clCreateContext");
     queue_ = cl_.clCreateCommandQueue(context_, device_, CL_QUEUE_PROFILING_ENABLE, &error);
@@ -71,47 +74,54 @@ void Rig::build() {
     const char* source = kernel_source;
     program_ = cl_.clCreateProgramWithSource(context_, 1, &source, nullptr, &error);
     require(error, "clCreateProgramWithSource");
-    const std::string options = format("-DWIDTH={} -DSTORE_RUN={} -DSUM_RUN={} -DLARGEST_GROUP={} -DSTREAMING={:d}", shape_.width, shape_.store_run, shape_.sum_run, shape_.group_size, shape_.streaming);
+    const std::string options =
+        format("-DWIDTH={} -DSTORE_RUN={} -DSUM_RUN={} -DLARGEST_GROUP={} -DSTREAMING={:d}", shape_.width,
+               shape_.store_run, shape_.sum_run, shape_.group_size, shape_.streaming);
     error = cl_.clBuildProgram(program_, 1, &device_, options.c_str(), nullptr, nullptr);
     if (error != CL_SUCCESS) {
         size_t size = 0;
         cl_.clGetProgramBuildInfo(program_, device_, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
         std::string log(std::min<size_t>(size, 16 << 20), '\0');
         cl_.clGetProgramBuildInfo(program_, device_, CL_PROGRAM_BUILD_LOG, log.size(), log.data(), nullptr);
-        throw CallFailed("clBuildProgram gave " + error_name(error), error, trim(until_nul(log).substr(0, longest_build_log)));
+        throw CallFailed("clBuildProgram gave " + error_name(error), error,
+                         trim(until_nul(log).substr(0, longest_build_log)));
     }
     for (const std::string name : {"write", "read", "copy", "triad", "check"}) {
         cl_kernel kernel = cl_.clCreateKernel(program_, (name + "_words").c_str(), &error);
         require(error, "clCreateKernel");
         kernels_[name] = kernel;
-        
     }
 }
 
 Buffer Rig::make_buffer(uint64_t bytes, cl_mem_flags flags) {
     cl_int error = CL_SUCCESS;
     // With small pages, a processor spends much of its time on page faults and address translation.
-    const std::shared_ptr<void> pages = limits_.has_vector_units && flags == 0 ? os::allocate_huge_pages(bytes) : nullptr;
-    cl_mem buffer = cl_.clCreateBuffer(context_, CL_MEM_READ_WRITE | (pages ? CL_MEM_USE_HOST_PTR : flags), bytes, pages.get(), &error);
+    const std::shared_ptr<void> pages =
+        limits_.has_vector_units && flags == 0 ? os::allocate_huge_pages(bytes) : nullptr;
+    cl_mem buffer = cl_.clCreateBuffer(context_, CL_MEM_READ_WRITE | (pages ? CL_MEM_USE_HOST_PTR : flags), bytes,
+                                       pages.get(), &error);
     require(error, "clCreateBuffer");
     return {buffer, [this, pages](cl_mem released) {
-        cl_.clFinish(queue_);
-        cl_.clReleaseMemObject(released);
-    }};
+                cl_.clFinish(queue_);
+                cl_.clReleaseMemObject(released);
+            }};
 }
 
 void Rig::download(const Buffer& buffer, uint64_t offset, uint64_t bytes, void* to) {
-    require(cl_.clEnqueueReadBuffer(queue_, buffer.get(), CL_TRUE, offset, bytes, to, 0, nullptr, nullptr), "clEnqueueReadBuffer");
+    require(cl_.clEnqueueReadBuffer(queue_, buffer.get(), CL_TRUE, offset, bytes, to, 0, nullptr, nullptr),
+            "clEnqueueReadBuffer");
 }
 
 void Rig::upload(const Buffer& buffer, uint64_t bytes, const void* from) {
-    require(cl_.clEnqueueWriteBuffer(queue_, buffer.get(), CL_TRUE, 0, bytes, from, 0, nullptr, nullptr), "clEnqueueWriteBuffer");
+    require(cl_.clEnqueueWriteBuffer(queue_, buffer.get(), CL_TRUE, 0, bytes, from, 0, nullptr, nullptr),
+            "clEnqueueWriteBuffer");
     require(cl_.clFinish(queue_), "clFinish"); // A blocking write may return once the data is staged.
 }
 
 std::shared_ptr<void> Rig::map(const Buffer& buffer, uint64_t bytes) {
     cl_int error = CL_SUCCESS;
-    void* address = cl_.clEnqueueMapBuffer(queue_, buffer.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, nullptr, nullptr, &error);
+    void* address = cl_.clEnqueueMapBuffer(queue_, buffer.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0,
+                                           nullptr, nullptr, &error);
     require(error, "clEnqueueMapBuffer");
     return {address, [this, buffer](void* mapped) {
                 cl_.clEnqueueUnmapMemObject(queue_, buffer.get(), mapped, 0, nullptr, nullptr);
@@ -119,7 +129,8 @@ std::shared_ptr<void> Rig::map(const Buffer& buffer, uint64_t bytes) {
             }};
 }
 
-Launch Rig::prepare(const std::string& name, uint64_t bytes, const std::vector<Buffer>& buffers, const std::vector<uint32_t>& numbers) {
+Launch Rig::prepare(const std::string& name, uint64_t bytes, const std::vector<Buffer>& buffers,
+                    const std::vector<uint32_t>& numbers) {
     cl_kernel kernel = kernels_.at(name);
     cl_uint position = 1;
     for (const Buffer& buffer : buffers) {
@@ -138,7 +149,8 @@ cl_event Rig::enqueue(const Launch& launch, uint64_t first_group, uint64_t group
     const size_t local = shape_.group_size;
     const size_t global = groups * local;
     cl_event event = nullptr;
-    require(cl_.clEnqueueNDRangeKernel(queue_, launch.kernel, 1, nullptr, &global, &local, 0, nullptr, &event), "clEnqueueNDRangeKernel");
+    require(cl_.clEnqueueNDRangeKernel(queue_, launch.kernel, 1, nullptr, &global, &local, 0, nullptr, &event),
+            "clEnqueueNDRangeKernel");
     return event;
 }
 
@@ -147,7 +159,8 @@ double Rig::await(cl_event event) {
     const cl_int waited = cl_.clWaitForEvents(1, &event);
     // Some drivers report success from every call, and admit the failure only here.
     cl_int status = CL_COMPLETE;
-    require(cl_.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr), "clGetEventInfo");
+    require(cl_.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr),
+            "clGetEventInfo");
     require(std::min(status, CL_SUCCESS), "the kernel's event");
     require(waited, "clWaitForEvents");
     cl_ulong start = 0;

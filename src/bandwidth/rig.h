@@ -36,7 +36,8 @@ public:
     std::shared_ptr<void> map(const Buffer& buffer, uint64_t bytes);
 
     /// Sets the arguments of NAME_words, to cover the first `bytes` of its buffers.
-    Launch prepare(const std::string& name, uint64_t bytes, const std::vector<Buffer>& buffers, const std::vector<uint32_t>& numbers);
+    Launch prepare(const std::string& name, uint64_t bytes, const std::vector<Buffer>& buffers,
+                   const std::vector<uint32_t>& numbers);
     /// Longer passes are cut into launches of this many bytes, for the sake of display watchdogs.
     void limit_launches_to(uint64_t bytes) { launch_bytes_ = bytes; }
     /// Runs passes back to back and waits for them. Returns the device's time for each, or zeros if it keeps none.

@@ -31,7 +31,8 @@ struct Shape {
 Shape shape_for(const DeviceLimits& device);
 
 /// The size of each of the three buffers. `rate` is in bytes a second, from a short trial.
-uint64_t buffer_size_for(const DeviceLimits& device, const KernelTask& task, double rate, uint64_t free_host_memory, uint64_t granule);
+uint64_t buffer_size_for(const DeviceLimits& device, const KernelTask& task, double rate, uint64_t free_host_memory,
+                         uint64_t granule);
 bool outruns_cache(const DeviceLimits& device, uint64_t buffer_bytes);
 
 /// The median, lowest and highest rate of these passes.

@@ -7,9 +7,9 @@
 #include "diagnose/diagnose.h"
 #include "discover/discover.h"
 #include "os/files.h"
+#include "os/system.h"
 #include "os/terminal.h"
 #include "probe/survey.h"
-#include "os/system.h"
 
 namespace icd {
 
@@ -30,19 +30,23 @@ Facts discover_with_operands(const Invocation& invocation) {
     Request request = invocation.request();
     for (const std::string& name : names_of_operands(invocation))
         if (has_separator(name) && !ends_with(name, ".icd"))
-            request.drivers.push_back(name);
+            request.candidates.push_back(name);
     Facts facts = discover(request);
     note_refusals(facts);
     return facts;
 }
 
-int status_for(const Findings& findings) { return count_of(findings, Severity::Error) > 0 ? status_faults : status_well; }
+int status_for(const Findings& findings) {
+    return count_of(findings, Severity::Error) > 0 ? status_faults : status_well;
+}
 
 void print(std::string_view text) {
     if (!os::write(os::Stream::Out, text))
         throw Failure("cannot write to standard output");
 }
 
-void tell_user(const std::string& text) { os::write(os::Stream::Error, printable(text) + "\n"); }
+void tell_user(const std::string& text) {
+    os::write(os::Stream::Error, printable(text) + "\n");
+}
 
 } // namespace icd

@@ -7,24 +7,31 @@ namespace icd {
 namespace {
 
 std::string command_names() {
-    return join(mapped(command_definitions(), [](const CommandDefinition& command) { return std::string(command.name); }), " ");
+    return join(
+        mapped(command_definitions(), [](const CommandDefinition& command) { return std::string(command.name); }), " ");
 }
 
 /// The usual ids, since finding the real ones would run drivers at the press of a key.
 std::string operand_words(const CommandDefinition& command) {
     if (contains(command.operands, "CODE"))
         return join(mapped(catalogue(), [](const CatalogueRow& row) { return std::string(row.name); }), " ");
-    return contains(command.operands, "NAME") ? join(mapped(vendors(), [](const Vendor& vendor) { return std::string(vendor.id); }), " ") : "";
+    return contains(command.operands, "NAME")
+               ? join(mapped(vendors(), [](const Vendor& vendor) { return std::string(vendor.id); }), " ")
+               : "";
 }
 
-std::string single_quoted(std::string_view text) { return format("'{}'", replace_all(std::string(text), "'", "'\\''")); }
+std::string single_quoted(std::string_view text) {
+    return format("'{}'", replace_all(std::string(text), "'", "'\\''"));
+}
 
 std::string for_bash() {
     std::string values;
     for (const OptionDefinition& option : option_definitions())
         if (!option.value.empty())
             values += format("    {}) {}return ;;\n", option.name,
-                             option.choices().empty() ? "" : format("mapfile -t COMPREPLY < <(compgen -W '{}' -- \"$2\"); ", join(option.choices(), " ")));
+                             option.choices().empty() ? ""
+                                                      : format("mapfile -t COMPREPLY < <(compgen -W '{}' -- \"$2\"); ",
+                                                               join(option.choices(), " ")));
     std::string commands;
     for (const CommandDefinition& command : command_definitions()) {
         std::string offers = operand_words(command);
@@ -43,7 +50,8 @@ std::string for_bash() {
     mapfile -t COMPREPLY < <(compgen -W "$offers" -- "$2")
 }}
 complete -o default -F _icd_doctor icd-doctor
-)", values, command_names(), commands);
+)",
+                  values, command_names(), commands);
 }
 
 std::string for_zsh() {
@@ -53,33 +61,52 @@ std::string for_zsh() {
         summaries += format("        {}\n", single_quoted(format("{}:{}", command.name, command.summary)));
         commands += format("{})\n    _arguments", command.name);
         for (const OptionDefinition& option : option_definitions()) {
-            const std::string action = !option.choices().empty() ? format("({})", join(option.choices(), " ")) : option.value == "DIR" ? "_files -/" : option.value == "PATH" ? "_files" : " ";
+            const std::string action = !option.choices().empty() ? format("({})", join(option.choices(), " "))
+                                       : option.value == "DIR"   ? "_files -/"
+                                       : option.value == "PATH"  ? "_files"
+                                                                 : " ";
             if (option.applies_to(command.name))
-                commands += " \\\n        " + single_quoted(format("{}{}[{}]{}", option.repeats ? "*" : "", option.name, option.help, option.value.empty() ? "" : ":value:" + action));
+                commands += " \\\n        " +
+                            single_quoted(format("{}{}[{}]{}", option.repeats ? "*" : "", option.name, option.help,
+                                                 option.value.empty() ? "" : ":value:" + action));
         }
-        commands += (command.operands.empty() ? "" : format(" \\\n        '*:name:({})'", operand_words(command))) + " ;;\n";
+        commands +=
+            (command.operands.empty() ? "" : format(" \\\n        '*:name:({})'", operand_words(command))) + " ;;\n";
     }
-    return format("#compdef icd-doctor\nif (( CURRENT == 2 )); then\n    local -a summaries=(\n{}    )\n    _describe command summaries\n    return\nfi\n"
-                  "shift words\n(( CURRENT-- ))\ncase $words[1] in\n{}esac\n", summaries, commands);
+    return format("#compdef icd-doctor\nif (( CURRENT == 2 )); then\n    local -a summaries=(\n{}    )\n    _describe "
+                  "command summaries\n    return\nfi\n"
+                  "shift words\n(( CURRENT-- ))\ncase $words[1] in\n{}esac\n",
+                  summaries, commands);
 }
 
 std::string for_fish() {
-    const auto quoted = [](std::string_view text) { return format("'{}'", replace_all(std::string(text), "'", "\\'")); };
+    const auto quoted = [](std::string_view text) {
+        return format("'{}'", replace_all(std::string(text), "'", "\\'"));
+    };
     std::string script = "complete -c icd-doctor -f\n";
     for (const CommandDefinition& command : command_definitions()) {
-        script += format("complete -c icd-doctor -n __fish_use_subcommand -a {} -d {}\n", command.name, quoted(command.summary));
+        script += format("complete -c icd-doctor -n __fish_use_subcommand -a {} -d {}\n", command.name,
+                         quoted(command.summary));
         if (!command.operands.empty())
-            script += format("complete -c icd-doctor -n '__fish_seen_subcommand_from {}' -a '{}'\n", command.name, operand_words(command));
+            script += format("complete -c icd-doctor -n '__fish_seen_subcommand_from {}' -a '{}'\n", command.name,
+                             operand_words(command));
     }
     for (const OptionDefinition& option : option_definitions())
-        script += format("complete -c icd-doctor{} -l {}{} -d {}\n", option.commands.empty() ? "" : format(" -n '__fish_seen_subcommand_from {}'", option.commands), option.name.substr(2),
-                         option.value.empty() ? "" : !option.choices().empty() ? format(" -x -a '{}'", join(option.choices(), " ")) : option.value == "DIR" || option.value == "PATH" ? " -r -F" : " -x",
+        script += format("complete -c icd-doctor{} -l {}{} -d {}\n",
+                         option.commands.empty() ? "" : format(" -n '__fish_seen_subcommand_from {}'", option.commands),
+                         option.name.substr(2),
+                         option.value.empty()        ? ""
+                         : !option.choices().empty() ? format(" -x -a '{}'", join(option.choices(), " "))
+                         : option.value == "DIR" || option.value == "PATH" ? " -r -F"
+                                                                           : " -x",
                          quoted(option.help));
     return script;
 }
 
 } // namespace
 
-std::string completion_script(const std::string& shell) { return shell == "bash" ? for_bash() : shell == "zsh" ? for_zsh() : for_fish(); }
+std::string completion_script(const std::string& shell) {
+    return shell == "bash" ? for_bash() : shell == "zsh" ? for_zsh() : for_fish();
+}
 
 } // namespace icd

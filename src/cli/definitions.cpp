@@ -5,30 +5,50 @@
 
 namespace icd {
 
-bool OptionDefinition::applies_to(std::string_view command) const { return commands.empty() || has(words(commands), command); }
+bool OptionDefinition::applies_to(std::string_view command) const {
+    return commands.empty() || has(words(commands), command);
+}
 
-std::string OptionDefinition::synopsis() const { return trim(format("{}{} {}", short_name().empty() ? "" : short_name() + ", ", name, value)); }
+std::string OptionDefinition::synopsis() const {
+    return trim(format("{}{} {}", short_name().empty() ? "" : short_name() + ", ", name, value));
+}
 
 const std::vector<CommandDefinition>& command_definitions() {
     static const std::vector<CommandDefinition> table{
         {"scan", "", "Find drivers and loaders, and say what is wrong (the default)",
-         "Lists GPUs, drivers and loaders, and names each problem with its cause and its remedy. It changes nothing.", run_scan},
+         "Lists GPUs, drivers and loaders, and names each problem with its cause and its remedy. It changes nothing.",
+         run_scan},
         {"fix", "", "Show the repairs as a diff; --write makes and proves them",
-         "Creates missing entries, corrects faulty ones and sets aside those that can never work. With --write it tries them first, "
-         "journals them, confirms them with the loader and a checked kernel, and rolls back whatever does harm.", run_fix},
+         "Creates missing entries, corrects faulty ones and sets aside those that can never work. With --write it "
+         "tries them first, "
+         "journals them, confirms them with the loader and a checked kernel, and rolls back whatever does harm.",
+         run_fix},
         {"undo", "", "Reverse the last fix --write",
-         "Shows how the last fix --write would be reversed; --write does it. Repeat it to go further back. It refuses where a file has been edited since.", run_undo},
+         "Shows how the last fix --write would be reversed; --write does it. Repeat it to go further back. It refuses "
+         "where a file has been edited since.",
+         run_undo},
         {"verify", "[NAME...]", "Prove each device with checked bandwidth kernels",
-         "Runs read, write, copy and triad kernels on each device that the default loader offers, or on the named drivers, registered or not. "
-         "A NAME is a driver's id as scan prints it, an .icd file's name, or a library's name or path.", run_verify},
+         "Runs read, write, copy and triad kernels on each device that the default loader offers, or on the named "
+         "drivers, registered or not. "
+         "A NAME is a driver's id as scan prints it, an .icd file's name, or a library's name or path.",
+         run_verify},
         {"isolate", "[NAME...] [-- COMMAND...]", "Give programs exactly the drivers that you name",
-         "With --output, writes an OCL_ICD_VENDORS directory and prints the shell lines that select it. With a COMMAND, runs that under a temporary one. It needs no root.", run_isolate},
-        {"devices", "", "Show each device's properties", "Shows the devices of the drivers in service, and where each loader lists them. -v adds the extensions.", run_devices},
+         "With --output, writes an OCL_ICD_VENDORS directory and prints the shell lines that select it. With a "
+         "COMMAND, runs that under a temporary one. It needs no root.",
+         run_isolate},
+        {"devices", "", "Show each device's properties",
+         "Shows the devices of the drivers in service, and where each loader lists them. -v adds the extensions.",
+         run_devices},
         {"sdk", "", "Say whether OpenCL programs can be built here, and how",
-         "Finds the headers and the link library, recommends a target version, and proves the flags with a small program.", run_sdk},
-        {"explain", "[CODE]", "Explain a finding, or list them all", "Gives the meaning of a finding's code, its usual causes and the remedy by hand.", run_explain},
+         "Finds the headers and the link library, recommends a target version, and proves the flags with a small "
+         "program.",
+         run_sdk},
+        {"explain", "[CODE]", "Explain a finding, or list them all",
+         "Gives the meaning of a finding's code, its usual causes and the remedy by hand.", run_explain},
         {"report", "", "Print a Markdown report that is safe to post",
-         "Prints the system, hardware, loaders, entries, variables and findings, without user names, home paths, the host's name, serial numbers and UUIDs.", run_report},
+         "Prints the system, hardware, loaders, entries, variables and findings, without user names, home paths, the "
+         "host's name, serial numbers and UUIDs.",
+         run_report},
     };
     return table;
 }
@@ -37,9 +57,11 @@ const std::vector<OptionDefinition>& option_definitions() {
     constexpr std::string_view examining = "scan fix undo verify isolate devices sdk report";
     static const std::vector<OptionDefinition> table{
         {"--write", "", "fix undo", "Make the changes"},
-        {"--driver", "PATH", "scan fix verify isolate devices report", "Trust this driver; fix registers it even if it would not be chosen", true},
+        {"--driver", "PATH", "scan fix verify isolate devices report",
+         "Trust this driver; fix registers it even if it would not be chosen", true},
         {"--disable", "NAME", "fix", "Take this driver or entry out of service, and remember that", true},
-        {"--app", "PATH", "scan fix verify devices report", "Take the loader that this program or library would get as the default one"},
+        {"--app", "PATH", "scan fix verify devices report",
+         "Take the loader that this program or library would get as the default one"},
         {"--root", "DIR", "scan fix report", "Inspect an unpacked image or mounted disk, running nothing in it"},
         {"--size", "SIZE", "verify", "Size of each of the three buffers, such as 512M or 2G"},
         {"--repeat", "COUNT", "verify", "Timed passes of each kernel, up to 1000"},
@@ -69,7 +91,8 @@ const std::vector<OptionDefinition>& option_definitions() {
 const std::vector<std::pair<int, std::string_view>>& exit_statuses() {
     static const std::vector<std::pair<int, std::string_view>> table{
         {status_well, "All is well; there may be warnings."},
-        {status_faults, "scan or fix found an error, a device failed verify or there was none, or sdk lacks something."},
+        {status_faults,
+         "scan or fix found an error, a device failed verify or there was none, or sdk lacks something."},
         {status_usage, "Wrong usage."},
         {status_unfinished, "icd-doctor could not finish, and changed nothing."},
     };

@@ -28,7 +28,9 @@ struct OptionDefinition {
     Strings choices() const { return contains(value, "|") ? split(value, '|') : Strings(); }
     /// "-v, --verbose", "--timeout SECONDS".
     std::string synopsis() const;
-    std::string short_name() const { return name == "--verbose" ? "-v" : name == "--help" ? "-h" : name == "--output" ? "-o" : ""; }
+    std::string short_name() const {
+        return name == "--verbose" ? "-v" : name == "--help" ? "-h" : name == "--output" ? "-o" : "";
+    }
 };
 
 const std::vector<CommandDefinition>& command_definitions();

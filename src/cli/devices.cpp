@@ -13,7 +13,8 @@ int run_devices(const Invocation& invocation) {
     Page page(invocation.style());
     show_devices(page, devices);
     show_findings(page, errors);
-    page.line({{(devices.empty() ? "No device" : counted(devices.size(), "device")) + tally(errors) + ".", ink_of(errors)}});
+    page.line(
+        {{(devices.empty() ? "No device" : counted(devices.size(), "device")) + tally(errors) + ".", ink_of(errors)}});
     print(invocation.has("--json") ? devices_json(devices, errors) : page.text());
     return status_well;
 }

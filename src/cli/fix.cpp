@@ -24,7 +24,8 @@ std::string writing_command(const Examination& examination, bool needs_root) {
         append(arguments, {"--disable", name});
     const auto added = drivers_added(facts, examination.diagnosis.repairs);
     for (const Driver& driver : facts.drivers)
-        if (driver.requested || (needs_root && has(added, &driver) && !driver.found_by.empty() && driver.found_by != "--search"))
+        if (driver.requested ||
+            (needs_root && has(added, &driver) && !driver.found_by.empty() && driver.found_by != "--search"))
             append(arguments, {"--driver", driver.real_path});
     return doctor_command(facts, arguments, needs_root);
 }
@@ -42,17 +43,24 @@ int preview(const Invocation& invocation, const Examination& examination) {
     Findings rest = without_notes(examination.diagnosis.findings);
     erase_where(rest, [&](const Finding& finding) {
         return any_of(plan, [&](const Change& change) {
-            return change.repair.reason == finding.summary || (change.repair.entry && facts.stores[change.repair.store].entries[*change.repair.entry].path == finding.subject);
+            return change.repair.reason == finding.summary ||
+                   (change.repair.entry &&
+                    facts.stores[change.repair.store].entries[*change.repair.entry].path == finding.subject);
         });
     });
     show_findings(page, rest);
     if (plan.empty()) {
-        page.line({{rest.empty() ? "Nothing to fix." : "Nothing that fix can repair unasked" + tally(rest) + ".", ink_of(rest)}});
+        page.line({{rest.empty() ? "Nothing to fix." : "Nothing that fix can repair unasked" + tally(rest) + ".",
+                    ink_of(rest)}});
     } else if (facts.host.offline) {
-        page.paragraph({}, format("{} to make in the image. Nothing was probed, and nothing was changed.", counted(plan.size(), "repair")));
+        page.paragraph({}, format("{} to make in the image. Nothing was probed, and nothing was changed.",
+                                  counted(plan.size(), "repair")));
     } else {
-        const bool needs_root = facts.host.caller || any_of(plan, [&](const Change& change) { return !facts.stores[change.repair.store].writable; });
-        page.line({format("Nothing was changed. To make {}{}:", plan.size() == 1 ? "this repair" : format("these {} repairs", plan.size()),
+        const bool needs_root = facts.host.caller || any_of(plan, [&](const Change& change) {
+                                    return !facts.stores[change.repair.store].writable;
+                                });
+        page.line({format("Nothing was changed. To make {}{}:",
+                          plan.size() == 1 ? "this repair" : format("these {} repairs", plan.size()),
                           needs_root && facts.host.windows ? ", in an administrator's prompt" : "")});
         page.line({"  ", {writing_command(examination, needs_root), Ink::Command}});
     }
@@ -61,25 +69,33 @@ int preview(const Invocation& invocation, const Examination& examination) {
 }
 
 Treatment treat_or_advise(const Examination& first) try {
-    return treat(first, [&] { return examine(first.facts.request); }, [] { tell_user("Waiting for another icd-doctor to finish..."); });
+    return treat(
+        first, [&] { return examine(first.facts.request); },
+        [] { tell_user("Waiting for another icd-doctor to finish..."); });
 } catch (const PermissionDenied& denial) {
     const Facts& facts = first.facts;
-    const std::string isolate = doctor_command(facts, {"isolate", "--all", "--output", facts.host.windows ? "opencl-vendors" : facts.host.home() + "/opencl-vendors"});
-    throw Failure(format("{}, so nothing was changed.\n{}:\n  {}\nOr, with no such rights, give {} a directory of {}own:\n  {}", denial.what(),
-                         facts.host.windows ? "Run this in an administrator's prompt" : "Run it as root", writing_command(first, true),
-                         facts.host.windows ? "Cygwin's programs" : "this shell", facts.host.windows ? "their " : "its ",
-                         facts.host.windows ? isolate : format("eval \"$({})\"", isolate)));
+    const std::string isolate =
+        doctor_command(facts, {"isolate", "--all", "--output",
+                               facts.host.windows ? "opencl-vendors" : facts.host.home() + "/opencl-vendors"});
+    throw Failure(format(
+        "{}, so nothing was changed.\n{}:\n  {}\nOr, with no such rights, give {} a directory of {}own:\n  {}",
+        denial.what(), facts.host.windows ? "Run this in an administrator's prompt" : "Run it as root",
+        writing_command(first, true), facts.host.windows ? "Cygwin's programs" : "this shell",
+        facts.host.windows ? "their " : "its ", facts.host.windows ? isolate : format("eval \"$({})\"", isolate)));
 }
 
 void show_gains(Page& page, const Facts& before, const Facts& after) {
     for (const Loader& loader : after.loaders) {
-        const Loader* old = first_where(before.loaders, [&](const Loader& l) { return l.library.id == loader.library.id; });
+        const Loader* old =
+            first_where(before.loaders, [&](const Loader& l) { return l.library.id == loader.library.id; });
         Probe gained;
         for (const Platform& platform : loader.probe.works() ? loader.probe.platforms : std::vector<Platform>())
-            if (!old || !old->probe.works() || !any_of(old->probe.platforms, [&](const Platform& p) { return same_platform(p, platform); }))
+            if (!old || !old->probe.works() ||
+                !any_of(old->probe.platforms, [&](const Platform& p) { return same_platform(p, platform); }))
                 gained.platforms.push_back(platform);
         if (gained.device_count() > 0)
-            page.paragraph({page.mark(Mark::Good)}, format("{} now lists {}.", title_of(loader), devices_phrase(gained, "")));
+            page.paragraph({page.mark(Mark::Good)},
+                           format("{} now lists {}.", title_of(loader), devices_phrase(gained, "")));
     }
 }
 
@@ -90,7 +106,8 @@ int write(const Invocation& invocation, const Examination& first) {
     append(findings, judge_kernels(facts, treatment.proof, 0));
     // The advice to run fix would only lead back here.
     for (const Finding& finding : treatment.after.diagnosis.findings)
-        if (finding.code != Code::DriverUnregistered || !any_of(treatment.vetoes, [&](const Finding& veto) { return veto.subject == finding.subject; }))
+        if (finding.code != Code::DriverUnregistered ||
+            !any_of(treatment.vetoes, [&](const Finding& veto) { return veto.subject == finding.subject; }))
             findings.push_back(finding);
     treatment.after.diagnosis.findings = findings;
 
@@ -101,9 +118,14 @@ int write(const Invocation& invocation, const Examination& first) {
     for (const std::string& remark : treatment.remarks)
         page.paragraph({page.mark(Mark::Idle)}, remark);
     show_findings(page, without_notes(findings));
-    page.paragraph({}, treatment.made.empty() ? "Nothing was changed." : format("Made {}; `icd-doctor undo` reverses {}.", counted(treatment.made.size(), "repair"), treatment.made.size() == 1 ? "it" : "them"));
+    page.paragraph({}, treatment.made.empty()
+                           ? "Nothing was changed."
+                           : format("Made {}; `icd-doctor undo` reverses {}.", counted(treatment.made.size(), "repair"),
+                                    treatment.made.size() == 1 ? "it" : "them"));
     show_verdict(page, facts, findings, false);
-    print(invocation.has("--json") ? changes_json("fix", treatment.after, {edits_of(treatment.made), true, treatment.proof, treatment.remarks}) : page.text());
+    print(invocation.has("--json") ? changes_json("fix", treatment.after,
+                                                  {edits_of(treatment.made), true, treatment.proof, treatment.remarks})
+                                   : page.text());
     return status_for(findings);
 }
 
@@ -111,7 +133,8 @@ int write(const Invocation& invocation, const Examination& first) {
 
 int run_fix(const Invocation& invocation) {
     if (invocation.has("--write") && invocation.has("--root"))
-        throw UsageError("--root only previews, because a repair cannot be proved without running it. Run fix --write inside the image.");
+        throw UsageError("--root only previews, because a repair cannot be proved without running it. Run fix --write "
+                         "inside the image.");
     const Examination examination = examine(invocation.request());
     return invocation.has("--write") ? write(invocation, examination) : preview(invocation, examination);
 }

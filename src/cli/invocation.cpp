@@ -24,8 +24,12 @@ double Invocation::number(const std::string& option, double lowest, double highe
 
 Request Invocation::request() const {
     // In full, so that the commands we print work from any directory. Paths in an image are not ours to complete.
-    const auto full = [&](const std::string& path) { return path.empty() || has("--root") ? path : normalized(os::absolute_path(path)); };
-    const auto full_if_a_file = [&](const std::string& name) { return has_separator(name) || os::status(name).kind == FileKind::Regular ? full(name) : name; };
+    const auto full = [&](const std::string& path) {
+        return path.empty() || has("--root") ? path : normalized(os::absolute_path(path));
+    };
+    const auto full_if_a_file = [&](const std::string& name) {
+        return has_separator(name) || os::status(name).kind == FileKind::Regular ? full(name) : name;
+    };
     Request request;
     request.search = mapped(values("--search"), full);
     request.search_only = has("--search-only");
@@ -46,11 +50,15 @@ Request Invocation::request() const {
 Style Invocation::style() const {
     const Environment environment = os::environment();
     const auto variable = [&](const char* name) { return value_of(environment, name).value_or(""); };
-    const std::string locale = lower(!variable("LC_ALL").empty() ? variable("LC_ALL") : !variable("LC_CTYPE").empty() ? variable("LC_CTYPE") : variable("LANG"));
+    const std::string locale = lower(!variable("LC_ALL").empty()     ? variable("LC_ALL")
+                                     : !variable("LC_CTYPE").empty() ? variable("LC_CTYPE")
+                                                                     : variable("LANG"));
     Style style;
     style.terminal = os::is_terminal(os::Stream::Out) && variable("TERM") != "dumb";
-    style.color = value("--color") == "always" || (value("--color") != "never" && style.terminal && variable("NO_COLOR").empty());
-    style.unicode = os::family() == os::Family::Windows ? style.terminal : contains(locale, "utf-8") || contains(locale, "utf8");
+    style.color =
+        value("--color") == "always" || (value("--color") != "never" && style.terminal && variable("NO_COLOR").empty());
+    style.unicode =
+        os::family() == os::Family::Windows ? style.terminal : contains(locale, "utf-8") || contains(locale, "utf8");
     style.verbose = has("--verbose");
     style.width = os::terminal_width() == 0 ? style.width : std::clamp<size_t>(os::terminal_width(), 40, 100);
     return style;

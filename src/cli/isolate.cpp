@@ -22,12 +22,14 @@ void check_usage(const Invocation& invocation) {
     const bool named = !invocation.operands.empty();
     const bool runs = invocation.program.has_value();
     const std::vector<std::pair<bool, const char*>> mistakes{
-        {!named && !invocation.has("--all") && !invocation.has("--each"), "name the drivers to isolate, or give --all or --each"},
+        {!named && !invocation.has("--all") && !invocation.has("--each"),
+         "name the drivers to isolate, or give --all or --each"},
         {named && invocation.has("--all"), "give either names or --all, not both"},
         {runs && invocation.program->empty(), "a command must follow --"},
         {invocation.has("--each") && !runs, "--each needs a command, after --"},
         {runs == invocation.has("--output"), "give either --output DIR or a command after --"},
-        {runs && (invocation.has("--json") || invocation.has("--shell")), "--json and --shell go with --output; a command's output is its own"},
+        {runs && (invocation.has("--json") || invocation.has("--shell")),
+         "--json and --shell go with --output; a command's output is its own"},
     };
     if (const auto* mistake = first_where(mistakes, [](const auto& m) { return m.first; }))
         throw UsageError(mistake->second);
@@ -37,10 +39,12 @@ Drivers named_drivers(const Invocation& invocation, Facts& facts) {
     Drivers drivers = drivers_named(facts, names_of_operands(invocation));
     for (const Driver* driver : drivers) {
         if (facts.host.elevated && !driver->user_owned.empty())
-            throw Failure(format("{} is not given to root's programs, because {}. Name it by its path if you trust it.", driver->id, driver->user_owned));
+            throw Failure(format("{} is not given to root's programs, because {}. If you trust it, add --driver {}",
+                                 driver->id, driver->user_owned, driver->real_path));
         // Still allowed: a driver may be isolated in order to debug it.
         if (driver->not_probed.empty() && !run_job(Launcher(facts).job_for({driver})).works())
-            tell_user(format("warning: {} offers no device here; `icd-doctor verify {}` says why", driver->id, driver->id));
+            tell_user(
+                format("warning: {} offers no device here; `icd-doctor verify {}` says why", driver->id, driver->id));
     }
     return drivers;
 }
@@ -57,7 +61,8 @@ Drivers working_drivers(Facts& facts, bool registered_only) {
             served[chosen] = nullptr;
         Store anywhere;
         anywhere.path = driver.prefix;
-        if (!registered_only && driver.probe.works() && !has(drivers, &driver) && reason_to_leave_out(facts, anywhere, served, driver).empty())
+        if (!registered_only && driver.probe.works() && !has(drivers, &driver) &&
+            reason_to_leave_out(facts, anywhere, served, driver).empty())
             drivers.push_back(&driver);
     }
     erase_where(drivers, [](const Driver* driver) { return !driver->user_owned.empty(); });
@@ -65,7 +70,8 @@ Drivers working_drivers(Facts& facts, bool registered_only) {
 }
 
 int write_directory(const Invocation& invocation, const Facts& facts, const Drivers& drivers) {
-    const std::map<std::string, Shell> shells{{"sh", Shell::Sh}, {"fish", Shell::Fish}, {"cmd", Shell::Cmd}, {"powershell", Shell::PowerShell}};
+    const std::map<std::string, Shell> shells{
+        {"sh", Shell::Sh}, {"fish", Shell::Fish}, {"cmd", Shell::Cmd}, {"powershell", Shell::PowerShell}};
     const Shell shell = invocation.has("--shell") ? shells.at(invocation.value("--shell")) : Shell::Sh;
     const std::string directory = invocation.value("--output");
     const EnvironmentChanges selection = selection_of(facts, directory);
@@ -73,7 +79,8 @@ int write_directory(const Invocation& invocation, const Facts& facts, const Driv
     for (auto change = selection.rbegin(); change != selection.rend(); ++change)
         lines += shell_assignment(change->first, change->second, shell) + "\n";
     write_isolated(facts, drivers, directory);
-    tell_user(format("Wrote {} with {}.", directory, listed(mapped(drivers, [](const Driver* driver) { return driver->id; }))));
+    tell_user(format("Wrote {} with {}.", directory,
+                     listed(mapped(drivers, [](const Driver* driver) { return driver->id; }))));
     print(invocation.has("--json") ? isolate_json(drivers, selection) : lines);
     return status_well;
 }
@@ -82,7 +89,8 @@ os::Termination run_under(const Facts& facts, const Drivers& drivers, const Stri
     const os::ScratchDirectory directory;
     write_isolated(facts, drivers, directory.path());
     os::Command command{program, selection_of(facts, directory.path())};
-    command.environment["ICD_DOCTOR_DRIVERS"] = join(mapped(drivers, [](const Driver* driver) { return driver->id; }), " ");
+    command.environment["ICD_DOCTOR_DRIVERS"] =
+        join(mapped(drivers, [](const Driver* driver) { return driver->id; }), " ");
     os::Termination end = os::run_attached(command);
     if (end.how == os::Termination::NotStarted) {
         tell_user(format("icd-doctor: cannot run {}: {}", program.front(), end.reason));
@@ -102,10 +110,17 @@ int run_each(const Invocation& invocation, const Facts& facts, const Drivers& dr
         const os::Termination end = run_under(facts, {driver}, program);
         os::throw_if_interrupted();
         failures += end.status != 0 ? 1 : 0;
-        const std::string outcome = end.status == 0 ? "passed" : end.how == os::Termination::Crashed ? "killed by " + end.reason : format("failed with status {}", end.status);
-        table.line({"  ", table.mark(end.status == 0 ? Mark::Good : Mark::Error), {padded(driver->id + " ", 18), Ink::Bold}, padded(outcome, 26), {format("{:.1f} s", watch.seconds()), Ink::Dim}});
+        const std::string outcome = end.status == 0                       ? "passed"
+                                    : end.how == os::Termination::Crashed ? "killed by " + end.reason
+                                                                          : format("failed with status {}", end.status);
+        table.line({"  ",
+                    table.mark(end.status == 0 ? Mark::Good : Mark::Error),
+                    {padded(driver->id + " ", 18), Ink::Bold},
+                    padded(outcome, 26),
+                    {format("{:.1f} s", watch.seconds()), Ink::Dim}});
     }
-    table.line({{format("{} passed, {} failed.", drivers.size() - failures, failures), failures == 0 ? Ink::Good : Ink::Error}});
+    table.line({{format("{} passed, {} failed.", drivers.size() - failures, failures),
+                 failures == 0 ? Ink::Good : Ink::Error}});
     os::write(os::Stream::Error, "\n" + table.text());
     return failures == 0 ? status_well : status_faults;
 }
@@ -115,9 +130,11 @@ int run_each(const Invocation& invocation, const Facts& facts, const Drivers& dr
 int run_isolate(const Invocation& invocation) {
     check_usage(invocation);
     Facts facts = discover_with_operands(invocation);
-    const Drivers drivers = invocation.operands.empty() ? working_drivers(facts, !invocation.has("--all")) : named_drivers(invocation, facts);
+    const Drivers drivers = invocation.operands.empty() ? working_drivers(facts, !invocation.has("--all"))
+                                                        : named_drivers(invocation, facts);
     if (drivers.empty()) {
-        const std::string message = format("no {}driver has a device; `icd-doctor scan` says why", invocation.has("--all") ? "" : "registered ");
+        const std::string message = format("no {}driver has a device; `icd-doctor scan` says why",
+                                           invocation.has("--all") ? "" : "registered ");
         tell_user("icd-doctor: " + message);
         print(invocation.has("--json") ? error_json("isolate", message) : "");
         return status_faults;
@@ -126,7 +143,8 @@ int run_isolate(const Invocation& invocation) {
         tell_user("note: this is for Cygwin programs. Windows' own loader ignores OCL_ICD_VENDORS.");
     if (!invocation.program)
         return write_directory(invocation, facts, drivers);
-    return invocation.has("--each") ? run_each(invocation, facts, drivers, *invocation.program) : run_under(facts, drivers, *invocation.program).status;
+    return invocation.has("--each") ? run_each(invocation, facts, drivers, *invocation.program)
+                                    : run_under(facts, drivers, *invocation.program).status;
 }
 
 } // namespace icd

@@ -21,23 +21,31 @@ void show_options(Page& page, const std::string& title, const std::function<bool
         if (wanted(option) && too_long)
             page.line({"  ", {option.synopsis(), Ink::Command}});
         if (wanted(option))
-            page.paragraph({"  ", {padded(too_long ? "" : option.synopsis(), column - 2), Ink::Command}}, std::string(option.help));
+            page.paragraph({"  ", {padded(too_long ? "" : option.synopsis(), column - 2), Ink::Command}},
+                           std::string(option.help));
     }
 }
 
-std::string roff(std::string_view text) { return "\\&" + replace_all(replace_all(std::string(text), "\\", "\\e"), "-", "\\-") + "\n"; }
+std::string roff(std::string_view text) {
+    return "\\&" + replace_all(replace_all(std::string(text), "\\", "\\e"), "-", "\\-") + "\n";
+}
 
 std::string man_page() {
-    std::string page = format(".TH ICD-DOCTOR 1 2026-12-25 \"icd-doctor {}\"\n.SH NAME\nicd-doctor \\- {}\n.SH SYNOPSIS\n.B icd-doctor\n[COMMAND] [OPTION...]\n.SH COMMANDS\n", version(), purpose);
+    std::string page = format(".TH ICD-DOCTOR 1 2026-12-25 \"icd-doctor {}\"\n.SH NAME\nicd-doctor \\- {}\n.SH "
+                              "SYNOPSIS\n.B icd-doctor\n[COMMAND] [OPTION...]\n.SH COMMANDS\n",
+                              version(), purpose);
     for (const CommandDefinition& command : command_definitions())
         page += ".TP\n.B " + roff(trim(format("{} {}", command.name, command.operands))) + roff(command.description);
     page += ".SH OPTIONS\n";
     for (const OptionDefinition& option : option_definitions())
-        page += ".TP\n.B " + roff(option.synopsis()) + roff(format("{}.{}", option.help, option.commands.empty() ? "" : format(" For {}.", listed(words(option.commands)))));
+        page += ".TP\n.B " + roff(option.synopsis()) +
+                roff(format("{}.{}", option.help,
+                            option.commands.empty() ? "" : format(" For {}.", listed(words(option.commands)))));
     page += ".SH FINDINGS\n";
     for (const CatalogueRow& row : catalogue())
         page += ".TP\n.B " + roff(row.name) + roff(format("{}. {}", row.title, row.meaning));
-    page += ".SH FILES\n.TP\n.I /etc/OpenCL/vendors\nThe entries that loaders read.\n.TP\n.I /var/lib/icd-doctor\nRoot's journal, for undo. A user's is under XDG_STATE_HOME.\n.SH EXIT STATUS\n";
+    page += ".SH FILES\n.TP\n.I /etc/OpenCL/vendors\nThe entries that loaders read.\n.TP\n.I "
+            "/var/lib/icd-doctor\nRoot's journal, for undo. A user's is under XDG_STATE_HOME.\n.SH EXIT STATUS\n";
     for (const auto& [status, meaning] : exit_statuses())
         page += format(".TP\n.B {}\n{}", status, roff(meaning));
     return page + ".SH SEE ALSO\n.BR clinfo (1),\n.BR libOpenCL (7)\n";
@@ -47,7 +55,8 @@ std::string findings_page() {
     std::string page = "# Findings\n\n<!-- Made by `make docs` from src/model/catalogue.cpp. -->\n\n"
                        "An **error** means that programs using the default loader lose a device that should work.\n"
                        "A **warning** means that another loader or situation would. A **note** is normal.\n"
-                       "`icd-doctor explain CODE` adds the usual causes and the remedy by hand.\n\n| Code | Meaning | Severity |\n|---|---|---|\n";
+                       "`icd-doctor explain CODE` adds the usual causes and the remedy by hand.\n\n| Code | Meaning | "
+                       "Severity |\n|---|---|---|\n";
     for (const CatalogueRow& row : catalogue())
         page += format("| `{}` | {} | {} |\n", row.name, row.title, row.severity);
     return page;
@@ -62,9 +71,13 @@ std::string help_text(const Invocation& invocation) {
         page.line({{"Usage: ", Ink::Bold}, format("icd-doctor {} [OPTION...] {}", command.name, command.operands)});
         page.blank_line();
         page.paragraph({}, std::string(command.description));
-        const auto is_own = [](const OptionDefinition& option) { return !option.commands.empty() && words(option.commands).size() < 8; };
-        show_options(page, "Options", [&](const OptionDefinition& o) { return o.applies_to(command.name) && is_own(o); });
-        show_options(page, "Common options", [&](const OptionDefinition& o) { return o.applies_to(command.name) && !is_own(o); });
+        const auto is_own = [](const OptionDefinition& option) {
+            return !option.commands.empty() && words(option.commands).size() < 8;
+        };
+        show_options(page, "Options",
+                     [&](const OptionDefinition& o) { return o.applies_to(command.name) && is_own(o); });
+        show_options(page, "Common options",
+                     [&](const OptionDefinition& o) { return o.applies_to(command.name) && !is_own(o); });
         return page.text();
     }
     page.paragraph({{"icd-doctor", Ink::Bold}, ": "}, std::string(purpose));
@@ -74,7 +87,8 @@ std::string help_text(const Invocation& invocation) {
     page.heading("Commands");
     for (const CommandDefinition& each : command_definitions())
         page.paragraph({"  ", {padded(std::string(each.name), 10), Ink::Command}}, std::string(each.summary));
-    show_options(page, "Options of scan (icd-doctor COMMAND --help shows another's)", [](const OptionDefinition& option) { return option.applies_to("scan"); });
+    show_options(page, "Options of scan (icd-doctor COMMAND --help shows another's)",
+                 [](const OptionDefinition& option) { return option.applies_to("scan"); });
     page.blank_line();
     page.heading("Exit status");
     for (const auto& [status, meaning] : exit_statuses())

@@ -9,7 +9,9 @@ namespace {
 
 const OptionDefinition* option_named(const std::string& argument) {
     const std::string name = argument.substr(0, argument.find('='));
-    return first_where(option_definitions(), [&](const OptionDefinition& option) { return !name.empty() && (option.name == name || option.short_name() == name); });
+    return first_where(option_definitions(), [&](const OptionDefinition& option) {
+        return !name.empty() && (option.name == name || option.short_name() == name);
+    });
 }
 
 /// Options may come before the command, and with no command at all it is scan.
@@ -26,10 +28,13 @@ void take_command(Strings& arguments, Invocation& invocation) {
             *argument = "--help";
             continue;
         }
-        invocation.command = first_where(command_definitions(), [&](const CommandDefinition& command) { return command.name == *argument; });
+        invocation.command = first_where(command_definitions(),
+                                         [&](const CommandDefinition& command) { return command.name == *argument; });
         if (!invocation.command)
             throw UsageError(format("there is no command '{}'. The commands are {}.", *argument,
-                                    listed(mapped(command_definitions(), [](const CommandDefinition& command) { return std::string(command.name); }))));
+                                    listed(mapped(command_definitions(), [](const CommandDefinition& command) {
+                                        return std::string(command.name);
+                                    }))));
         invocation.command_given = true;
         arguments.erase(argument);
         return;
@@ -41,8 +46,10 @@ void refuse_strangers(const Strings& extras, const CommandDefinition& command) {
         return;
     const std::string& first = extras.front();
     if (const OptionDefinition* option = option_named(first))
-        throw UsageError(format("{} is an option of {}, not of {}", option->name, listed(words(option->commands)), command.name));
-    throw UsageError(starts_with(first, "-") ? format("there is no option {}", first) : format("{} does not take the argument '{}'", command.name, first));
+        throw UsageError(
+            format("{} is an option of {}, not of {}", option->name, listed(words(option->commands)), command.name));
+    throw UsageError(starts_with(first, "-") ? format("there is no option {}", first)
+                                             : format("{} does not take the argument '{}'", command.name, first));
 }
 
 } // namespace
@@ -64,7 +71,8 @@ Invocation parse_command_line(Strings arguments) {
         if (!definition.applies_to(command.name))
             continue;
         const std::string names = trim(format("{},{}", definition.short_name(), definition.name), ",");
-        CLI::Option* option = definition.value.empty() ? app.add_flag(names) : app.add_option(names)->expected(1)->allow_extra_args(false);
+        CLI::Option* option = definition.value.empty() ? app.add_flag(names)
+                                                       : app.add_option(names)->expected(1)->allow_extra_args(false);
         option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     }
     try {
@@ -77,14 +85,19 @@ Invocation parse_command_line(Strings arguments) {
         if (!option || option->count() == 0)
             continue;
         for (const std::string& value : definition.value.empty() ? Strings() : option->results())
-            if (value.empty() || starts_with(value, "--") || (!definition.choices().empty() && !has(definition.choices(), value)))
-                throw UsageError(format("{} takes {}, not '{}'", definition.name, definition.choices().empty() ? format("a {}", definition.value) : listed(definition.choices(), "or"), value));
+            if (value.empty() || starts_with(value, "--") ||
+                (!definition.choices().empty() && !has(definition.choices(), value)))
+                throw UsageError(format("{} takes {}, not '{}'", definition.name,
+                                        definition.choices().empty() ? format("a {}", definition.value)
+                                                                     : listed(definition.choices(), "or"),
+                                        value));
         invocation.options[std::string(definition.name)] = option->results();
     }
     Strings extras;
     const size_t most_operands = command.operands.empty() ? 0 : contains(command.operands, "...") ? SIZE_MAX : 1;
     for (const std::string& argument : app.remaining())
-        (starts_with(argument, "-") || invocation.operands.size() == most_operands ? extras : invocation.operands).push_back(argument);
+        (starts_with(argument, "-") || invocation.operands.size() == most_operands ? extras : invocation.operands)
+            .push_back(argument);
     refuse_strangers(extras, command);
     if (invocation.program && !contains(command.operands, "COMMAND"))
         throw UsageError("only isolate runs a command");

@@ -1,10 +1,10 @@
+#include "discover/sdk.h"
 #include "base/errors.h"
 #include "base/paths.h"
 #include "cli/commands.h"
 #include "diagnose/diagnose.h"
 #include "discover/discover.h"
 #include "discover/host.h"
-#include "discover/sdk.h"
 #include "os/terminal.h"
 #include "probe/survey.h"
 #include "probe/trial_build.h"
@@ -16,14 +16,19 @@ namespace icd {
 namespace {
 
 std::string find_compiler(const Host& host) {
-    for (const std::string& name : {host.variable("CC").value_or(""), std::string("cc"), std::string("gcc"), std::string("clang")})
-        if (std::string path = has_separator(name) && !contains(name, " ") ? name : find_program(host, name); !path.empty())
+    for (const std::string& name :
+         {host.variable("CC").value_or(""), std::string("cc"), std::string("gcc"), std::string("clang")})
+        if (std::string path = has_separator(name) && !contains(name, " ") ? name : find_program(host, name);
+            !path.empty())
             return path;
     return {};
 }
 
 std::string in_form(const std::string& form, const Sdk& sdk, Shell shell) {
-    return form == "flags" ? as_flags(sdk, shell) + "\n" : form == "cmake" ? as_cmake(sdk) : form == "vscode" ? as_vscode(sdk) : as_msbuild(sdk);
+    return form == "flags"    ? as_flags(sdk, shell) + "\n"
+           : form == "cmake"  ? as_cmake(sdk)
+           : form == "vscode" ? as_vscode(sdk)
+                              : as_msbuild(sdk);
 }
 
 } // namespace

@@ -48,11 +48,17 @@ int run_undo(const Invocation& invocation) {
     Page page(invocation.style());
     show_edits(page, edits);
     if (!record)
-        page.paragraph({}, format("Nothing to undo: {} records no fix.{}", journal.directory(), os::elevated() || invocation.has("--state-dir") ? "" : " One made with more rights is undone with them."));
+        page.paragraph({}, format("Nothing to undo: {} records no fix.{}", journal.directory(),
+                                  os::elevated() || invocation.has("--state-dir")
+                                      ? ""
+                                      : " One made with more rights is undone with them."));
     else if (writes)
-        page.paragraph({}, format("Reversed the fix of {}. {} on record.", record->time, journal.size() == 0 ? "No earlier one is" : counted(journal.size(), "earlier one is", "earlier ones are")));
+        page.paragraph({}, format("Reversed the fix of {}. {} on record.", record->time,
+                                  journal.size() == 0 ? "No earlier one is"
+                                                      : counted(journal.size(), "earlier one is", "earlier ones are")));
     else
-        page.paragraph({}, format("This would reverse the fix of {}. Nothing was changed: add --write to do it.", record->time));
+        page.paragraph(
+            {}, format("This would reverse the fix of {}. Nothing was changed: add --write to do it.", record->time));
     print(invocation.has("--json") ? changes_json("undo", examine(request), {edits, writes, {}, {}}) : page.text());
     return status_well;
 }

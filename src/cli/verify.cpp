@@ -22,9 +22,13 @@ namespace {
 
 uint64_t size_from(const std::string& text) {
     const size_t end = std::min(text.find_first_not_of("0123456789."), text.size());
-    const std::map<std::string, double> units{{"", 1}, {"b", 1}, {"k", 0x1p10}, {"kib", 0x1p10}, {"kb", 1e3}, {"m", 0x1p20}, {"mib", 0x1p20}, {"mb", 1e6}, {"g", 0x1p30}, {"gib", 0x1p30}, {"gb", 1e9}};
+    const std::map<std::string, double> units{{"", 1},       {"b", 1},        {"k", 0x1p10},   {"kib", 0x1p10},
+                                              {"kb", 1e3},   {"m", 0x1p20},   {"mib", 0x1p20}, {"mb", 1e6},
+                                              {"g", 0x1p30}, {"gib", 0x1p30}, {"gb", 1e9}};
     const auto unit = units.find(lower(trim(text.substr(end))));
-    const double bytes = unit == units.end() || std::count(text.begin(), text.end(), '.') > 1 ? 0 : std::strtod(text.substr(0, end).c_str(), nullptr) * unit->second;
+    const double bytes = unit == units.end() || std::count(text.begin(), text.end(), '.') > 1
+                             ? 0
+                             : std::strtod(text.substr(0, end).c_str(), nullptr) * unit->second;
     if (bytes < 0x1p18 || bytes > 0x1p35)
         throw UsageError(format("--size takes a size from 256K to 32G, such as 512M, not '{}'", text));
     return static_cast<uint64_t>(bytes);
@@ -61,7 +65,9 @@ private:
 
 Verification measure(const Invocation& invocation, Facts& facts, const KernelTask& task) {
     StatusLine status(invocation.style().width);
-    const Progress progress = [&](const std::string& device, const std::string& step) { status.show(format("{}: {}", device.substr(0, 40), step)); };
+    const Progress progress = [&](const std::string& device, const std::string& step) {
+        status.show(format("{}: {}", device.substr(0, 40), step));
+    };
     if (!invocation.operands.empty())
         return verify_drivers(facts, drivers_named(facts, names_of_operands(invocation)), task, progress);
     const Loader* loader = default_loader(facts);
@@ -73,18 +79,35 @@ Findings explain_absence(Facts& facts, const Verification& verification) {
     if (!facts.probed)
         probe_everything(facts);
     Findings findings = diagnose(facts).findings;
-    const auto concerns = [&](const Finding& finding) { return any_of(verification.deviceless, [&](size_t i) { return facts.drivers[i].path() == finding.subject; }); };
-    erase_where(findings, [&](const Finding& finding) { return finding.severity != Severity::Error && (finding.severity == Severity::Note || !concerns(finding)); });
-    erase_where(findings, [&](const Finding& finding) { return finding.code == Code::NoUsableDevice && !verification.deviceless.empty(); });
+    const auto concerns = [&](const Finding& finding) {
+        return any_of(verification.deviceless, [&](size_t i) { return facts.drivers[i].path() == finding.subject; });
+    };
+    erase_where(findings, [&](const Finding& finding) {
+        return finding.severity != Severity::Error && (finding.severity == Severity::Note || !concerns(finding));
+    });
+    erase_where(findings, [&](const Finding& finding) {
+        return finding.code == Code::NoUsableDevice && !verification.deviceless.empty();
+    });
     for (const size_t index : verification.deviceless) {
         const Driver& driver = facts.drivers[index];
         const Probe& probe = driver.probe;
-        findings.push_back({Code::NoUsableDevice, Severity::Error, driver.path(), format("{} has no device to test", driver.id),
-                            {format("The reason: {}.", probe.ending == Probe::NotRun ? driver.not_probed : probe.died() ? "it " + describe_death(probe) : probe.detail.empty() ? how_it_declined(probe) : probe.detail)},
+        findings.push_back({Code::NoUsableDevice,
+                            Severity::Error,
+                            driver.path(),
+                            format("{} has no device to test", driver.id),
+                            {format("The reason: {}.", probe.ending == Probe::NotRun ? driver.not_probed
+                                                       : probe.died()                ? "it " + describe_death(probe)
+                                                       : probe.detail.empty()        ? how_it_declined(probe)
+                                                                                     : probe.detail)},
                             {{"for the whole picture", doctor_command(facts, {"scan"})}}});
     }
     if (findings.empty())
-        findings.push_back({Code::NoUsableDevice, Severity::Error, "", "no device could be tested", {}, {{"says why", doctor_command(facts, {"scan"})}}});
+        findings.push_back({Code::NoUsableDevice,
+                            Severity::Error,
+                            "",
+                            "no device could be tested",
+                            {},
+                            {{"says why", doctor_command(facts, {"scan"})}}});
     return findings;
 }
 
@@ -97,17 +120,24 @@ int run_verify(const Invocation& invocation) {
     const Verification verification = measure(invocation, facts, task);
     Findings findings = judge_kernels(facts, verification, min_bandwidth);
     const Loader* loader = default_loader(facts);
-    if (verification.tests.empty() || !verification.deviceless.empty() || (verification.bypassed_loader && loader->probe.ending != Probe::NotRun))
+    if (verification.tests.empty() || !verification.deviceless.empty() ||
+        (verification.bypassed_loader && loader->probe.ending != Probe::NotRun))
         append(findings, explain_absence(facts, verification));
     if (verification.bypassed_loader && !verification.tests.empty())
-        findings.push_back({Code::NotExamined, Severity::Note, loader->path(), "the drivers were called directly, not through the loader"});
+        findings.push_back({Code::NotExamined, Severity::Note, loader->path(),
+                            "the drivers were called directly, not through the loader"});
 
     Page page(invocation.style());
     show_measurements(page, facts, verification, min_bandwidth);
     show_findings(page, findings);
     const size_t total = verification.tests.size();
-    const size_t passed = count_where(verification.tests, [&](const DeviceTest& test) { return has_passed(test, min_bandwidth); });
-    page.line({{total == 0 ? "No device to test." : passed == total ? counted(total, "device") + " passed." : total == 1 ? "The device failed." : format("{} of {} devices failed.", total - passed, total), ink_of(findings)}});
+    const size_t passed =
+        count_where(verification.tests, [&](const DeviceTest& test) { return has_passed(test, min_bandwidth); });
+    page.line({{total == 0        ? "No device to test."
+                : passed == total ? counted(total, "device") + " passed."
+                : total == 1      ? "The device failed."
+                                  : format("{} of {} devices failed.", total - passed, total),
+                ink_of(findings)}});
     print(invocation.has("--json") ? verify_json(facts, verification, findings, min_bandwidth) : page.text());
     return status_for(findings);
 }

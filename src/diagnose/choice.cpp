@@ -12,9 +12,11 @@ Strings platform_names(const Driver& driver) {
 }
 
 bool is_copy_of(const Driver& a, const Driver& b) {
-    const bool related = a.family() == b.family() || (a.probe.works() && !a.library.soname.empty() && a.library.soname == b.library.soname);
+    const bool related = a.family() == b.family() ||
+                         (a.probe.works() && !a.library.soname.empty() && a.library.soname == b.library.soname);
     // Two cards of one maker may each use their own package.
-    const bool both_active = !a.package.empty() && !b.package.empty() && a.probe.works() && b.probe.works() && a.standing == b.standing;
+    const bool both_active =
+        !a.package.empty() && !b.package.empty() && a.probe.works() && b.probe.works() && a.standing == b.standing;
     return &a != &b && related && !both_active && platform_names(a) == platform_names(b);
 }
 
@@ -22,9 +24,11 @@ const Entry* disabling_entry(const Facts& facts, const Driver& driver) {
     const auto disables_it = [&](const Entry& entry) {
         return entry.naming == Entry::Disabled && any_of(entry.targets, [&](const Target& target) {
                    // The choice outlives an upgrade that moves the library.
-                   const bool moved = target.library.kind == Library::Missing && library_stem(file_name(target.name)) == library_stem(file_name(driver.real_path));
+                   const bool moved = target.library.kind == Library::Missing &&
+                                      library_stem(file_name(target.name)) == library_stem(file_name(driver.real_path));
                    const Driver* named = driver_of(facts, target.library);
-                   return moved || named == &driver || (named && named->family() == driver.family() && !registration_of(facts, driver));
+                   return moved || named == &driver ||
+                          (named && named->family() == driver.family() && !registration_of(facts, driver));
                });
     };
     for (const Store& store : facts.stores)
@@ -35,7 +39,9 @@ const Entry* disabling_entry(const Facts& facts, const Driver& driver) {
 
 bool is_to_be_disabled(const Facts& facts, const Driver& driver) {
     return any_of(facts.request.disable, [&](const std::string& name) {
-        return any_of(drivers_matching(facts, name), [&](const Driver* named) { return named == &driver || (is_copy_of(*named, driver) && !registration_of(facts, driver)); });
+        return any_of(drivers_matching(facts, name), [&](const Driver* named) {
+            return named == &driver || (is_copy_of(*named, driver) && !registration_of(facts, driver));
+        });
     });
 }
 
@@ -70,40 +76,55 @@ std::string reason_to_leave_out(const Facts& facts, const Store& store, const Se
     for (const auto& [other, entry] : served)
         if (is_copy_of(driver, *other) && presumed_usable(facts, *other))
             return format("it is a second copy of {}", other->id);
-    const bool rival_package = facts.host.offline && !driver.package.empty() && any_of(facts.drivers, [&](const Driver& other) { return other.native && is_copy_of(driver, other); });
+    const bool rival_package =
+        facts.host.offline && !driver.package.empty() &&
+        any_of(facts.drivers, [&](const Driver& other) { return other.native && is_copy_of(driver, other); });
     return rival_package ? "only the registry could tell which of its packages is in use" : "";
 }
 
-const Driver* successor_of(const Facts& facts, const Store& store, const Served& served, const Entry& entry, const Target& target) {
+const Driver* successor_of(const Facts& facts, const Store& store, const Served& served, const Entry& entry,
+                           const Target& target) {
     const std::string name = file_name(target.library.path);
     const Library::Kind kind = target.library.kind;
     const std::string folder = kind == Library::Directory ? target.library.path : parent_of(target.library.path);
     const Vendor* by_library = vendor_of_library(name);
     const Vendor* by_entry = by_library || entry.value ? nullptr : vendor_of_entry(entry.name);
     const auto is_near = [&](const Driver& d) {
-        return kind == Library::Directory ? is_within(d.path(), folder) || is_within(d.real_path, folder) : kind != Library::Missing && same_path(parent_of(d.path()), folder);
+        return kind == Library::Directory ? is_within(d.path(), folder) || is_within(d.real_path, folder)
+                                          : kind != Library::Missing && same_path(parent_of(d.path()), folder);
     };
     struct Clue {
         std::function<bool(const Driver&)> fits;
         bool must_be_unique;
     };
     const std::vector<Clue> clues{
-        {[&](const Driver& d) { return library_stem(file_name(d.real_path)) == library_stem(name) && kind != Library::Loader; }, false},
+        {[&](const Driver& d) {
+             return library_stem(file_name(d.real_path)) == library_stem(name) && kind != Library::Loader;
+         },
+         false},
         {[&](const Driver& d) { return by_library && d.vendor == by_library; }, false},
         {is_near, true},
-        {[&](const Driver& d) { return by_entry ? d.vendor == by_entry : !by_library && d.family() + ".icd" == entry.name; }, false},
+        {[&](const Driver& d) {
+             return by_entry ? d.vendor == by_entry : !by_library && d.family() + ".icd" == entry.name;
+         },
+         false},
     };
     const std::string& architecture = store.architecture.empty() ? facts.host.architecture : store.architecture;
     for (const Clue& clue : clues) {
         std::vector<const Driver*> fitting;
         for (const Driver& driver : facts.drivers) {
-            const bool eligible = served.count(&driver) > 0 || driver.standing == Driver::Simulator || reason_to_leave_out(facts, store, {}, driver).empty();
-            if (driver.library.architecture == architecture && driver.probe.ending != Probe::NotADriver && !(driver.library.id == target.library.id) && clue.fits(driver) && eligible)
+            const bool eligible = served.count(&driver) > 0 || driver.standing == Driver::Simulator ||
+                                  reason_to_leave_out(facts, store, {}, driver).empty();
+            if (driver.library.architecture == architecture && driver.probe.ending != Probe::NotADriver &&
+                !(driver.library.id == target.library.id) && clue.fits(driver) && eligible)
                 fitting.push_back(&driver);
         }
-        const auto rank = [&](const Driver* d) { return std::tuple(served.count(d) == 0, !d->requested, !presumed_usable(facts, *d)); };
+        const auto rank = [&](const Driver* d) {
+            return std::tuple(served.count(d) == 0, !d->requested, !presumed_usable(facts, *d));
+        };
         if (fitting.size() == 1 || (!fitting.empty() && !clue.must_be_unique))
-            return *std::min_element(fitting.begin(), fitting.end(), [&](const Driver* a, const Driver* b) { return rank(a) < rank(b); });
+            return *std::min_element(fitting.begin(), fitting.end(),
+                                     [&](const Driver* a, const Driver* b) { return rank(a) < rank(b); });
     }
     return nullptr;
 }
@@ -111,13 +132,17 @@ const Driver* successor_of(const Facts& facts, const Store& store, const Served&
 Registration registration_for(const Facts& facts, const Store& store, const Driver& driver) {
     // A private loader's RPATH could turn a bare name into its own copy of the driver.
     const bool shadowed = !store.private_loader.empty() && !has_separator(driver.lasting_name) &&
-                          any_of(facts.drivers, [&](const Driver& other) { return &other != &driver && other.library.soname == driver.library.soname; });
+                          any_of(facts.drivers, [&](const Driver& other) {
+                              return &other != &driver && other.library.soname == driver.library.soname;
+                          });
     const std::string name = shadowed ? driver.real_path : driver.lasting_name;
-    return {store.cygwin ? store.cygwin->to_posix(name) : name, driver.vendor ? std::string(driver.vendor->entry_name) : driver.family() + ".icd", index_of(facts, driver)};
+    return {store.cygwin ? store.cygwin->to_posix(name) : name,
+            driver.vendor ? std::string(driver.vendor->entry_name) : driver.family() + ".icd", index_of(facts, driver)};
 }
 
 bool asked_to_disable(const Facts& facts, const Entry& entry, const std::string& name) {
-    return is_called(facts, entry, name) || any_of(drivers_matching(facts, name), [&](const Driver* driver) { return means(entry, *driver); });
+    return is_called(facts, entry, name) ||
+           any_of(drivers_matching(facts, name), [&](const Driver* driver) { return means(entry, *driver); });
 }
 
 } // namespace icd

@@ -13,7 +13,8 @@ using Served = std::map<const Driver*, const Entry*>;
 std::string reason_to_leave_out(const Facts& facts, const Store& store, const Served& served, const Driver& driver);
 
 /// The driver that an entry was written for, when it names something else or nothing.
-const Driver* successor_of(const Facts& facts, const Store& store, const Served& served, const Entry& entry, const Target& target);
+const Driver* successor_of(const Facts& facts, const Store& store, const Served& served, const Entry& entry,
+                           const Target& target);
 
 Registration registration_for(const Facts& facts, const Store& store, const Driver& driver);
 

@@ -4,8 +4,8 @@
 #include "base/ranges.h"
 #include "diagnose/rules.h"
 #include "diagnose/wording.h"
-#include "model/queries.h"
 #include "model/distributions.h"
+#include "model/queries.h"
 
 namespace icd {
 namespace {
@@ -13,18 +13,26 @@ namespace {
 void judge_what_was_left_out(Inquest& inquest) {
     const Facts& facts = inquest.facts;
     for (const std::string& place : facts.cut_short)
-        inquest.add({Code::NotExamined, Severity::Note, place, format("{} is too large to search whole", place), {},
+        inquest.add({Code::NotExamined,
+                     Severity::Note,
+                     place,
+                     format("{} is too large to search whole", place),
+                     {},
                      {{"Name the driver's own folder with --search."}}});
     if (facts.host.offline && facts.host.windows)
-        inquest.add({Code::NotExamined, Severity::Note, facts.request.root, "the registry of a mounted disk is not read",
-                     {"So it is not known what Windows' own loader lists, or which driver packages are in use."}, {}});
+        inquest.add({Code::NotExamined,
+                     Severity::Note,
+                     facts.request.root,
+                     "the registry of a mounted disk is not read",
+                     {"So it is not known what Windows' own loader lists, or which driver packages are in use."},
+                     {}});
 }
 
 Strings why_each_driver_is_idle(const Facts& facts) {
     Strings lines;
     for (const Driver& driver : facts.drivers) {
         const Probe& probe = driver.probe;
-        const std::string why = probe.works()                    ? "it works, but is not in service"
+        const std::string why = probe.works()                     ? "it works, but is not in service"
                                 : probe.ending == Probe::NotRun   ? "not probed, since " + driver.not_probed
                                 : probe.died()                    ? describe_death(probe)
                                 : probe.ending == Probe::Finished ? how_it_declined(probe)
@@ -48,11 +56,15 @@ void judge_no_device(Inquest& inquest) {
     if (!facts.searched.empty())
         finding.details.push_back(format("Drivers were sought in {}.", listed(facts.searched)));
     for (const Driver& driver : facts.drivers)
-        if (const Store* store = first_where(facts.stores, [](const Store& s) { return s.primary; }); store && driver.probe.works() && finding.remedy.empty())
-            finding.remedy.push_back(fix_advice(facts, *store, format("puts {} in service", driver.id), nullptr, {"--driver", driver.real_path}));
+        if (const Store* store = first_where(facts.stores, [](const Store& s) { return s.primary; });
+            store && driver.probe.works() && finding.remedy.empty())
+            finding.remedy.push_back(fix_advice(facts, *store, format("puts {} in service", driver.id), nullptr,
+                                                {"--driver", driver.real_path}));
     if (const Sandbox* sandbox = find_sandbox(facts.hardware.sandbox); sandbox && facts.hardware.gpus.empty())
-        finding.remedy.push_back({format("No GPU is visible inside {}. To pass one in:\n  {}\n  {}", sandbox->name, sandbox->for_nvidia, format(sandbox->for_nodes, "/dev/dri"))});
-    finding.remedy.push_back({"Install your GPU's OpenCL driver. If it is in an unusual place, name that with --search."});
+        finding.remedy.push_back({format("No GPU is visible inside {}. To pass one in:\n  {}\n  {}", sandbox->name,
+                                         sandbox->for_nvidia, format(sandbox->for_nodes, "/dev/dri"))});
+    finding.remedy.push_back(
+        {"Install your GPU's OpenCL driver. If it is in an unusual place, name that with --search."});
     if (!facts.host.windows && !any_of(facts.drivers, [](const Driver& driver) { return driver.family() == "pocl"; })) {
         finding.remedy.push_back({"PoCL runs OpenCL on the processor:"});
         append(finding.remedy, install_advice(facts, "pocl", "Most distributions package it."));
@@ -77,19 +89,24 @@ void judge_the_rest(Inquest& inquest) {
     const Facts& facts = inquest.facts;
     for (const Driver& driver : facts.drivers)
         if (driver.probe.ending == Probe::Finished && !driver.probe.works() && inquest.explained.count(&driver) == 0)
-            inquest.add({Code::DriverNoDevices, Severity::Note, driver.path(), format("{} has no device here: {}", driver.id, how_it_declined(driver.probe)),
-                         own_words(driver.probe.output), {}});
+            inquest.add({Code::DriverNoDevices,
+                         Severity::Note,
+                         driver.path(),
+                         format("{} has no device here: {}", driver.id, how_it_declined(driver.probe)),
+                         own_words(driver.probe.output),
+                         {}});
     judge_what_was_left_out(inquest);
     judge_no_device(inquest);
 }
 
 Diagnosis diagnose(const Facts& facts) {
     Inquest inquest{facts, {}, {}, {}};
-    for (const auto rule : {judge_entries, judge_registrations, judge_loader_variables, judge_driver_settings, judge_driver_health,
-                            judge_gpus, judge_loaders, judge_sycl_selector, judge_the_rest})
+    for (const auto rule : {judge_entries, judge_registrations, judge_loader_variables, judge_driver_settings,
+                            judge_driver_health, judge_gpus, judge_loaders, judge_sycl_selector, judge_the_rest})
         rule(inquest);
     Findings& findings = inquest.diagnosis.findings;
-    std::stable_sort(findings.begin(), findings.end(), [](const Finding& a, const Finding& b) { return a.severity < b.severity; });
+    std::stable_sort(findings.begin(), findings.end(),
+                     [](const Finding& a, const Finding& b) { return a.severity < b.severity; });
     return std::move(inquest.diagnosis);
 }
 

@@ -2,8 +2,8 @@
 
 #include "model/facts.h"
 #include "model/repair.h"
-#include "model/verification.h"
 #include "model/sdk.h"
+#include "model/verification.h"
 
 namespace icd {
 

@@ -1,9 +1,9 @@
+#include "base/escape.h"
 #include "base/paths.h"
 #include "base/ranges.h"
 #include "diagnose/rules.h"
 #include "diagnose/wording.h"
 #include "model/queries.h"
-#include "base/escape.h"
 
 namespace icd {
 namespace {
@@ -14,10 +14,22 @@ void judge_death(Inquest& inquest, const Driver& driver) {
     const Facts& facts = inquest.facts;
     const bool hangs = driver.probe.ending == Probe::TimedOut;
     const Severity severity = severity_by_registration(facts, driver);
-    Finding finding{hangs ? Code::DriverHangs : Code::DriverCrashes, severity, driver.path(), format("{} {}", driver.id, describe_death(driver.probe)),
-                    {"  " + driver.path(), severity == Severity::Error ? format("Loaders open every registered driver, so it {} every OpenCL program.", hangs ? "stalls" : "takes down") : ""}};
+    Finding finding{
+        hangs ? Code::DriverHangs : Code::DriverCrashes,
+        severity,
+        driver.path(),
+        format("{} {}", driver.id, describe_death(driver.probe)),
+        {"  " + driver.path(), severity == Severity::Error
+                                   ? format("Loaders open every registered driver, so it {} every OpenCL program.",
+                                            hangs ? "stalls" : "takes down")
+                                   : ""}};
+    if (!driver.missing_companions.empty())
+        finding.details.push_back(
+            format("It opens {} itself, which cannot be found. That may be why.", listed(driver.missing_companions)));
     append(finding.details, own_words(driver.probe.output));
-    finding.remedy = {disable_advice(facts, driver), {hangs ? "Then update or reinstall it. If it is only slow, allow more time with --timeout." : "Then update or reinstall it."}};
+    finding.remedy = {disable_advice(facts, driver),
+                      {hangs ? "Then update or reinstall it. If it is only slow, allow more time with --timeout."
+                             : "Then update or reinstall it."}};
     inquest.add(finding);
 }
 
@@ -29,46 +41,91 @@ void judge_load_failure(Inquest& inquest, const Driver& driver) {
     inquest.add(finding);
 }
 
+void judge_linking_variable(Inquest& inquest, const Driver& driver, const std::string& name) {
+    const Facts& facts = inquest.facts;
+    Finding finding{Code::DependencyMissing,
+                    severity_by_registration(facts, driver),
+                    driver.path(),
+                    format("{} gives {} a library that does not suit it", name, driver.id),
+                    {"  " + (driver.probe.died() ? "It " + describe_death(driver.probe) : driver.probe.detail),
+                     "Probed again without that variable, it answers."},
+                    {{variable_origin(facts, name), variable_command(facts, name, std::nullopt)}}};
+    if (!driver.shadowing_files.empty() && name == "LD_LIBRARY_PATH")
+        finding.details.push_back(format("Through the variable it gets {}.", listed(driver.shadowing_files)));
+    append(finding.details, own_words(driver.probe.output));
+    inquest.add(finding);
+}
+
 void judge_trust(Inquest& inquest, const Driver& driver) {
     const Facts& facts = inquest.facts;
-    const std::string outcome = facts.host.caller ? format("It was probed as {} instead.", facts.host.caller->name) : "It was not probed.";
-    inquest.add({Code::DriverUntrusted, Severity::Warning, driver.path(), format("an ordinary user could replace {}", driver.path()),
-                 {format("It is not loaded with {}'s rights, because {}. {}", facts.host.windows ? "an administrator" : "root", driver.user_owned, outcome)},
-                 {{"if you trust it; or run icd-doctor as an ordinary user", doctor_command(facts, {"scan", "--driver", driver.real_path}, true)}}});
+    const std::string outcome =
+        facts.host.caller ? format("It was probed as {} instead.", facts.host.caller->name) : "It was not probed.";
+    inquest.add({Code::DriverUntrusted,
+                 Severity::Warning,
+                 driver.path(),
+                 format("an ordinary user could replace {}", driver.path()),
+                 {format("It is not loaded with {}'s rights, because {}. {}",
+                         facts.host.windows ? "an administrator" : "root", driver.user_owned, outcome)},
+                 {{"if you trust it; or run icd-doctor as an ordinary user",
+                   doctor_command(facts, {"scan", "--driver", driver.real_path}, true)}}});
 }
 
 void judge_cpp_programs(Inquest& inquest, const Driver& driver, const Probe& probe) {
-    inquest.add({Code::DependencyMissing, registration_of(inquest.facts, driver) ? Severity::Warning : Severity::Note, driver.path(),
-                 format("{} works in C programs such as clinfo, but not in C++ programs", driver.id),
-                 {format("They load {} first, and the driver needs its own newer libstdc++:", inquest.facts.cpp_runtime), "  " + (probe.died() ? describe_death(probe) : probe.detail)},
-                 {{"in the shell that starts those programs", variable_command(inquest.facts, "LD_PRELOAD", driver.own_cpp_runtime)}}});
+    inquest.add(
+        {Code::DependencyMissing,
+         registration_of(inquest.facts, driver) ? Severity::Warning : Severity::Note,
+         driver.path(),
+         format("{} works in C programs such as clinfo, but not in C++ programs", driver.id),
+         {format("They load {} first, and the driver needs its own newer libstdc++:", inquest.facts.cpp_runtime),
+          "  " + (probe.died() ? describe_death(probe) : probe.detail)},
+         {{"in the shell that starts those programs",
+           variable_command(inquest.facts, "LD_PRELOAD", driver.own_cpp_runtime)}}});
 }
 
 void judge_under_cygwin(Inquest& inquest, const Driver& driver, const Probe& probe) {
     const Loader* loader = first_where(inquest.facts.loaders, [](const Loader& l) { return l.cygwin.has_value(); });
     const std::string folder = loader && loader->cygwin ? loader->cygwin->to_posix(parent_of(driver.path())) : "";
-    inquest.add({Code::DependencyMissing, Severity::Error, driver.path(), format("{} works for Windows programs, but not as Cygwin loads it", driver.id),
-                 {"Cygwin does not look beside a DLL for the DLLs that it needs.", "  " + (probe.died() ? describe_death(probe) : probe.detail.empty() ? how_it_declined(probe) : probe.detail)},
+    inquest.add({Code::DependencyMissing,
+                 Severity::Error,
+                 driver.path(),
+                 format("{} works for Windows programs, but not as Cygwin loads it", driver.id),
+                 {"Cygwin does not look beside a DLL for the DLLs that it needs.",
+                  "  " + (probe.died()           ? describe_death(probe)
+                          : probe.detail.empty() ? how_it_declined(probe)
+                                                 : probe.detail)},
                  {{"in Cygwin's shell", format("export PATH=\"$PATH\":{}", shell_word(folder, Shell::Sh))}}});
 }
 
 void judge_closed_path(Inquest& inquest, const Driver& driver, const ClosedPath& closed) {
     const Facts& facts = inquest.facts;
     const bool for_everyone = any_of(facts.stores, [&](const Store& store) {
-        return store.shared && store.primary && any_of(store.entries, [&](const Entry& entry) { return entry.naming == Entry::Read && means(entry, driver); });
+        return store.shared && store.primary && any_of(store.entries, [&](const Entry& entry) {
+                   return entry.naming == Entry::Read && means(entry, driver);
+               });
     });
     if (for_everyone)
-        inquest.add({Code::IcdUnreadable, error_if(facts.host.elevated || facts.host.offline), closed.path, format("ordinary users cannot load {}", driver.id),
-                     {format("{} has mode {:04o}.", closed.path, closed.mode & 07777)},
-                     {{"if nothing there is private", as_root(facts, "chmod a+rX " + shell_quoted(facts, closed.path))}}});
+        inquest.add(
+            {Code::IcdUnreadable,
+             error_if(facts.host.elevated || facts.host.offline),
+             closed.path,
+             format("ordinary users cannot load {}", driver.id),
+             {format("{} has mode {:04o}.", closed.path, closed.mode & 07777)},
+             {{"if nothing there is private", as_root(facts, "chmod a+rX " + shell_quoted(facts, closed.path))}}});
 }
 
 void judge_foreign(Inquest& inquest, const Driver& driver) {
     const Facts& facts = inquest.facts;
-    const bool has_native = any_of(facts.drivers, [&](const Driver& d) { return d.native && (d.family() == driver.family() || (presumed_usable(facts, d) && d.standing != Driver::Simulator)); });
+    const bool has_native = any_of(facts.drivers, [&](const Driver& d) {
+        return d.native &&
+               (d.family() == driver.family() || (presumed_usable(facts, d) && d.standing != Driver::Simulator));
+    });
     if (!has_native && !registration_of(facts, driver))
-        inquest.add({Code::WrongArchitecture, Severity::Error, driver.path(), format("{} is installed only for {}", driver.id, driver.library.architecture),
-                     {"  " + driver.path()}, {{format("Install the {} build of this driver.", facts.host.architecture)}}});
+        inquest.add({Code::WrongArchitecture,
+                     Severity::Error,
+                     driver.path(),
+                     format("{} is installed only for {}", driver.id, driver.library.architecture),
+                     {"  " + driver.path()},
+                     {{format("Install the {} build of this driver.", facts.host.architecture)}}});
 }
 
 void judge_driver(Inquest& inquest, const Driver& driver) {
@@ -81,9 +138,14 @@ void judge_driver(Inquest& inquest, const Driver& driver) {
         return judge_foreign(inquest, driver);
     if (!driver.user_owned.empty())
         judge_trust(inquest, driver);
-    if (probe.died() && inquest.explained.count(&driver) == 0)
+    const Experiment* plain = first_where(driver.experiments, [](const Experiment& e) {
+        return e.purpose == Experiment::PlainLinking && e.probe.ending == Probe::Finished;
+    });
+    if (plain)
+        judge_linking_variable(inquest, driver, plain->changes.begin()->first);
+    else if (probe.died() && inquest.explained.count(&driver) == 0)
         judge_death(inquest, driver);
-    if (probe.ending == Probe::LoadFailed || (probe.ending == Probe::NotRun && !driver.missing.empty()))
+    else if (probe.ending == Probe::LoadFailed || (probe.ending == Probe::NotRun && !driver.missing.empty()))
         judge_load_failure(inquest, driver);
     if (const Probe* in_cpp = failed(Experiment::InCppProgram))
         judge_cpp_programs(inquest, driver, *in_cpp);
@@ -92,8 +154,11 @@ void judge_driver(Inquest& inquest, const Driver& driver) {
     if (driver.closed)
         judge_closed_path(inquest, driver, *driver.closed);
     if (!probe.oddities.empty() && !probe.died())
-        inquest.add({Code::DriverMisreports, std::max(severity_by_registration(inquest.facts, driver), Severity::Warning), driver.path(),
-                     format("{} {}", driver.id, listed(probe.oddities)), {"  " + driver.path(), "A program that believes it may crash or run out of memory."},
+        inquest.add({Code::DriverMisreports,
+                     std::max(severity_by_registration(inquest.facts, driver), Severity::Warning),
+                     driver.path(),
+                     format("{} {}", driver.id, listed(probe.oddities)),
+                     {"  " + driver.path(), "A program that believes it may crash or run out of memory."},
                      {disable_advice(inquest.facts, driver)}});
 }
 
@@ -103,35 +168,47 @@ Severity severity_by_registration(const Facts& facts, const Driver& driver) {
     if (!registration_of(facts, driver))
         return Severity::Note;
     return error_if(facts.loaders.empty() || any_of(facts.loaders, [&](const Loader& loader) {
-        return loader.matters() && has(loaded_from(facts, loader, loader.stores), &driver);
-    }));
+                        return loader.matters() && has(loaded_from(facts, loader, loader.stores), &driver);
+                    }));
 }
 
-Finding describe_missing(const Facts& facts, const std::string& name, const std::string& path, const std::vector<MissingDependency>& missing) {
+Finding describe_missing(const Facts& facts, const std::string& name, const std::string& path,
+                         const std::vector<MissingDependency>& missing) {
     Finding finding{Code::DependencyMissing, Severity::Error, path, format("{} cannot be loaded", name)};
     Strings absent;
     for (size_t i = 0; i < std::min(missing.size(), most_chains); ++i) {
         const MissingDependency& need = missing[i];
-        finding.details.push_back(format("  {} ({})", join(need.chain, " -> "), need.lacks.empty() ? "not found" : format("{} lacks {}", need.found, need.lacks)));
+        finding.details.push_back(
+            format("  {} ({})", join(need.chain, " -> "),
+                   need.lacks.empty() ? "not found" : format("{} lacks {}", need.found, need.lacks)));
         if (need.lacks.empty())
             absent.push_back(need.chain.back());
     }
     if (missing.size() > most_chains)
         finding.details.push_back(format("  and {} more", missing.size() - most_chains));
     if (!missing.empty())
-        finding.summary += absent.empty() ? format(": {} lacks {}", missing.front().chain.back(), missing.front().lacks)
-                                          : format(": {} {} missing", absent.size() > 3 ? counted(absent.size(), "library", "libraries") : listed(absent), absent.size() == 1 ? "is" : "are");
-    if (const MissingDependency* need = first_where(missing, [](const MissingDependency& m) { return m.lacks.empty(); }))
+        finding.summary +=
+            absent.empty() ? format(": {} lacks {}", missing.front().chain.back(), missing.front().lacks)
+                           : format(": {} {} missing",
+                                    absent.size() > 3 ? counted(absent.size(), "library", "libraries") : listed(absent),
+                                    absent.size() == 1 ? "is" : "are");
+    if (const MissingDependency* need =
+            first_where(missing, [](const MissingDependency& m) { return m.lacks.empty(); }))
         finding.details.push_back(format("Sought in {}.", listed(need->sought)));
 
-    if (const MissingDependency* need = first_where(missing, [](const MissingDependency& m) { return !m.shadowed.empty(); })) {
+    if (const MissingDependency* need =
+            first_where(missing, [](const MissingDependency& m) { return !m.shadowed.empty(); })) {
         Strings rest = words(facts.host.variable("LD_LIBRARY_PATH").value_or(""), ":");
         erase_where(rest, [&](const std::string& directory) { return same_path(directory, parent_of(need->found)); });
-        finding.details.push_back(format("LD_LIBRARY_PATH puts {} ahead of {}, which would do.", need->found, need->shadowed));
-        finding.remedy = {{variable_origin(facts, "LD_LIBRARY_PATH"), variable_command(facts, "LD_LIBRARY_PATH", rest.empty() ? std::nullopt : std::optional(join(rest, ":")))}};
+        finding.details.push_back(
+            format("LD_LIBRARY_PATH puts {} ahead of {}, which would do.", need->found, need->shadowed));
+        finding.remedy = {
+            {variable_origin(facts, "LD_LIBRARY_PATH"),
+             variable_command(facts, "LD_LIBRARY_PATH", rest.empty() ? std::nullopt : std::optional(join(rest, ":")))}};
     } else if (!absent.empty()) {
         finding.remedy = {{format("Install the package that holds {}. If you have that file, {}.", absent.front(),
-                                  facts.host.windows ? "put its folder on PATH" : "name its folder in /etc/ld.so.conf.d and run ldconfig")}};
+                                  facts.host.windows ? "put its folder on PATH"
+                                                     : "name its folder in /etc/ld.so.conf.d and run ldconfig")}};
     } else {
         finding.remedy = {{"Reinstall it, in a build made for this system."}};
     }

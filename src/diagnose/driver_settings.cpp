@@ -19,58 +19,84 @@ const Experiment* helpful(const Driver& driver, Experiment::Purpose purpose) {
 std::vector<Advice> apply_changes(const Facts& facts, const Experiment& experiment) {
     return mapped(experiment.changes, [&](const auto& change) {
         const std::string origin = variable_origin(facts, change.first);
-        return Advice{origin.empty() && change.second ? "put it in your shell's profile to keep it" : origin, variable_command(facts, change.first, change.second)};
+        return Advice{origin.empty() && change.second ? "put it in your shell's profile to keep it" : origin,
+                      variable_command(facts, change.first, change.second)};
     });
 }
 
 void judge_hidden(Inquest& inquest, const Driver& driver, const Experiment& experiment) {
     const Facts& facts = inquest.facts;
     const Strings names = mapped(experiment.changes, [](const auto& change) { return change.first; });
-    const bool scheduled = driver.vendor->kind == Vendor::Gpu && any_of(scheduler_variables(), [&](const std::string& name) { return facts.host.variable(name).has_value(); });
+    const bool scheduled =
+        driver.vendor->kind == Vendor::Gpu &&
+        any_of(scheduler_variables(), [&](const std::string& name) { return facts.host.variable(name).has_value(); });
     // Some devices left means that somebody chose them.
     const Severity severity = scheduled || driver.probe.works() ? Severity::Note : Severity::Error;
     Finding finding{Code::EnvHidesDrivers, severity, names.front(),
-                    format("{} hides {}", listed(names), driver.probe.works() ? format("{} of {}'s devices", experiment.probe.device_count() - driver.probe.device_count(), driver.id) : devices_phrase(experiment.probe, driver.id))};
+                    format("{} hides {}", listed(names),
+                           driver.probe.works()
+                               ? format("{} of {}'s devices",
+                                        experiment.probe.device_count() - driver.probe.device_count(), driver.id)
+                               : devices_phrase(experiment.probe, driver.id))};
     for (const std::string& name : names)
         finding.details.push_back(format("  {}={}", name, quoted_bytes(facts.host.variable(name).value_or(""))));
-    finding.details.push_back(format("Probed again without that, {} offers {}.", driver.id, counted(experiment.probe.device_count(), "device")));
-    finding.remedy = scheduled ? std::vector<Advice>{{"The scheduler chose this job's GPUs. Ask it for more if you need them."}} : apply_changes(facts, experiment);
+    finding.details.push_back(format("Probed again without that, {} offers {}.", driver.id,
+                                     counted(experiment.probe.device_count(), "device")));
+    finding.remedy =
+        scheduled ? std::vector<Advice>{{"The scheduler chose this job's GPUs. Ask it for more if you need them."}}
+                  : apply_changes(facts, experiment);
     inquest.add(finding);
 }
 
 void judge_revealed(Inquest& inquest, const Driver& driver, const Experiment& experiment) {
     const Facts& facts = inquest.facts;
-    const std::string settings = join(mapped(experiment.changes, [](const auto& change) { return format("{}={}", change.first, change.second.value_or("")); }), " ");
+    const std::string settings =
+        join(mapped(experiment.changes,
+                    [](const auto& change) { return format("{}={}", change.first, change.second.value_or("")); }),
+             " ");
     const bool registered = registration_of(facts, driver) != nullptr;
     const bool only_device = registered && !any_device_usable(facts);
-    Finding finding{Code::DriverNeedsEnv, error_if(offers_a_gpu(experiment.probe) || only_device, Severity::Note), experiment.changes.begin()->first,
+    Finding finding{Code::DriverNeedsEnv,
+                    error_if(offers_a_gpu(experiment.probe) || only_device, Severity::Note),
+                    experiment.changes.begin()->first,
                     format("{} offers {} only with {}", driver.id, devices_phrase(experiment.probe, ""), settings),
-                    {format("Without it, {}.", how_it_declined(driver.probe))}, apply_changes(facts, experiment)};
+                    {format("Without it, {}.", how_it_declined(driver.probe))},
+                    apply_changes(facts, experiment)};
     if (!registered)
         finding.remedy.push_back({"It has no entry either. Run icd-doctor again once the variable is set."});
     inquest.add(finding);
 }
 
-void judge_cache(Inquest& inquest, const Driver& driver, const KernelCache& cache, const Probe& failure, const std::string& proof) {
+void judge_cache(Inquest& inquest, const Driver& driver, const KernelCache& cache, const Probe& failure,
+                 const std::string& proof) {
     const Facts& facts = inquest.facts;
-    const bool linker = cache.no_linker && cache.obstacle.empty() && !cache.no_exec && !cache.full && driver.probe.works();
+    const bool linker =
+        cache.no_linker && cache.obstacle.empty() && !cache.no_exec && !cache.full && driver.probe.works();
     const std::string cause = !cache.obstacle.empty() ? format("{} {}", cache.obstacle, cache.reason)
                               : cache.no_exec         ? "its file system is mounted noexec"
                               : cache.full            ? "its disk is full"
                               : linker                ? "there is no linker (ld) on PATH"
                                                       : "something in it is damaged";
-    Finding finding{Code::CacheUnusable, Severity::Error, cache.directory, format("{} cannot {}: {}", driver.id, linker ? "build kernels" : "use its kernel cache", cause),
-                    {format("The cache is {}{}. {}", cache.directory, cache.variable.empty() ? "" : ", by " + cache.variable, proof)}};
+    Finding finding{Code::CacheUnusable,
+                    Severity::Error,
+                    cache.directory,
+                    format("{} cannot {}: {}", driver.id, linker ? "build kernels" : "use its kernel cache", cause),
+                    {format("The cache is {}{}. {}", cache.directory,
+                            cache.variable.empty() ? "" : ", by " + cache.variable, proof)}};
     append(finding.details, own_words(failure.output));
     const std::string own_variable = words(driver.vendor->cache_variables).front();
     if (linker)
         finding.remedy = {{"Install binutils, and keep /usr/bin on PATH."}};
     else if (cache.owned_by_root)
-        finding.remedy = {{"root once ran a program with your HOME", as_root(facts, format("chown -R {}: {}", shell_quoted(facts, facts.host.user.name), shell_quoted(facts, cache.obstacle)))}};
+        finding.remedy = {{"root once ran a program with your HOME",
+                           as_root(facts, format("chown -R {}: {}", shell_quoted(facts, facts.host.user.name),
+                                                 shell_quoted(facts, cache.obstacle)))}};
     else if (cache.variable == own_variable)
         finding.remedy = {{variable_origin(facts, own_variable), variable_command(facts, own_variable, std::nullopt)}};
     else
-        finding.remedy = {{"or any directory where you can write and run files", variable_command(facts, own_variable, format("/var/tmp/{}-{}", driver.id, facts.host.user.name))}};
+        finding.remedy = {
+            {"or any directory where you can write and run files",
+             variable_command(facts, own_variable, format("/var/tmp/{}-{}", driver.id, facts.host.user.name))}};
     if (!registration_of(facts, driver) && any_device_usable(facts))
         finding.severity = Severity::Note;
     inquest.add(finding);
@@ -79,9 +105,15 @@ void judge_cache(Inquest& inquest, const Driver& driver, const KernelCache& cach
 void judge_callers_cache(Inquest& inquest, const Driver& driver, const Account& caller) {
     const Facts& facts = inquest.facts;
     const std::string cache = join_path(caller.home, ".cache");
-    inquest.add({Code::CacheUnusable, Severity::Error, cache, format("{} works for root, but not for {}", driver.id, caller.name),
-                 {format("It needs a kernel cache under {}, which root may have taken over. Without sudo, icd-doctor can say for certain.", cache)},
-                 {{"", as_root(facts, format("chown -R {}: {}", shell_quoted(facts, caller.name), shell_quoted(facts, cache)))}}});
+    inquest.add({Code::CacheUnusable,
+                 Severity::Error,
+                 cache,
+                 format("{} works for root, but not for {}", driver.id, caller.name),
+                 {format("It needs a kernel cache under {}, which root may have taken over. Without sudo, icd-doctor "
+                         "can say for certain.",
+                         cache)},
+                 {{"", as_root(facts, format("chown -R {}: {}", shell_quoted(facts, caller.name),
+                                             shell_quoted(facts, cache)))}}});
 }
 
 } // namespace
@@ -96,11 +128,15 @@ void judge_driver_settings(Inquest& inquest) {
         else if (const Experiment* revealed = helpful(driver, Experiment::Reveal))
             judge_revealed(inquest, driver, *revealed);
         else if (driver.cache && helpful(driver, Experiment::FreshCache))
-            judge_cache(inquest, driver, *driver.cache, driver.probe, "Probed again with a fresh one, it has a device.");
+            judge_cache(inquest, driver, *driver.cache, driver.probe,
+                        "Probed again with a fresh one, it has a device.");
         else if (driver.cache && build && !build->probe.kernels_passed())
             judge_cache(inquest, driver, *driver.cache, build->probe,
-                        format("A trial kernel failed: {}.", build->probe.died() ? "the driver " + describe_death(build->probe) : build->probe.measurement.problem));
-        else if (driver.cache && facts.host.caller && as_caller && as_caller->probe.ending == Probe::Finished && !as_caller->probe.works())
+                        format("A trial kernel failed: {}.", build->probe.died()
+                                                                 ? "the driver " + describe_death(build->probe)
+                                                                 : build->probe.measurement.problem));
+        else if (driver.cache && facts.host.caller && as_caller && as_caller->probe.ending == Probe::Finished &&
+                 !as_caller->probe.works())
             judge_callers_cache(inquest, driver, *facts.host.caller);
         else
             continue;

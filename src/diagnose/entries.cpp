@@ -16,7 +16,8 @@ std::vector<size_t> order_of_claims(const Facts& facts, const Store& store) {
         const Driver* driver = entry.targets.empty() ? nullptr : driver_of(facts, entry.targets.front().library);
         const bool names_its_driver = driver && driver->standing != Driver::Leftover;
         const bool usual_name = driver && entry.name == registration_for(facts, store, *driver).usual_file_name;
-        return std::tuple(entry.naming > Entry::Ignored, !names_its_driver, entry.naming, !entry.packaged, !entry.flaws.empty(), !usual_name, entry.name.size(), entry.name);
+        return std::tuple(entry.naming > Entry::Ignored, !names_its_driver, entry.naming, !entry.packaged,
+                          !entry.flaws.empty(), !usual_name, entry.name.size(), entry.name);
     };
     const auto ranks = mapped(store.entries, rank);
     std::vector<size_t> order(store.entries.size());
@@ -32,9 +33,12 @@ void judge_directory(Inquest& inquest, size_t index) {
         return;
     const bool no_directory = store.info.exists() && store.info.kind != FileKind::Directory;
     const std::string path = store.closed.empty() ? store.path : store.closed.front().path;
-    Finding finding{no_directory ? Code::IcdMalformed : Code::IcdUnreadable, Severity::Error, path,
-                    format(no_directory ? "{} is a file, and should be a directory" : "ordinary users cannot read {}", path)};
-    finding.details = {format("{}Their programs find no driver there.", store.closed.empty() ? "" : format("Its mode is {:04o}. ", store.closed.front().mode & 07777))};
+    Finding finding{
+        no_directory ? Code::IcdMalformed : Code::IcdUnreadable, Severity::Error, path,
+        format(no_directory ? "{} is a file, and should be a directory" : "ordinary users cannot read {}", path)};
+    finding.details = {
+        format("{}Their programs find no driver there.",
+               store.closed.empty() ? "" : format("Its mode is {:04o}. ", store.closed.front().mode & 07777))};
     if (store.editable && !store.closed.empty()) {
         finding.remedy = {fix_advice(facts, store, "opens it to everyone")};
         inquest.diagnosis.repairs.push_back({Repair::OpenDirectory, index, std::nullopt, {}, finding.summary});
@@ -52,17 +56,22 @@ void judge_entry(Inquest& inquest, size_t store_index, size_t entry_index, std::
     const Driver* driver = entry.targets.empty() ? nullptr : driver_of(facts, entry.targets.front().library);
     const bool unserved = driver && inquest.served[store_index].count(driver) == 0;
     Strings names = facts.request.disable;
-    erase_where(names, [&](const std::string& name) { return !store.editable || entry.naming == Entry::Backup || !asked_to_disable(facts, entry, name); });
+    erase_where(names, [&](const std::string& name) {
+        return !store.editable || entry.naming == Entry::Backup || !asked_to_disable(facts, entry, name);
+    });
     disabled.insert(names.begin(), names.end());
 
     if (!names.empty() && entry.naming != Entry::Disabled) {
         // The other drivers in a file of several get entries of their own, as unregistered.
-        inquest.diagnosis.repairs.push_back({Repair::Disable, store_index, entry_index, {}, format("--disable names {}", entry.name)});
+        inquest.diagnosis.repairs.push_back(
+            {Repair::Disable, store_index, entry_index, {}, format("--disable names {}", entry.name)});
     } else if (entry.naming == Entry::Opaque) {
-        inquest.add({Code::NotExamined, Severity::Note, entry.path, format("{} is a Cygwin link, which only Cygwin can follow", entry.name)});
+        inquest.add({Code::NotExamined, Severity::Note, entry.path,
+                     format("{} is a Cygwin link, which only Cygwin can follow", entry.name)});
     } else if (entry.naming == Entry::Backup) {
         if (unserved && presumed_usable(facts, *driver))
-            inquest.add({Code::IcdIgnored, Severity::Note, entry.path, format("{} is a backup, which no loader reads", entry.name)});
+            inquest.add({Code::IcdIgnored, Severity::Note, entry.path,
+                         format("{} is a backup, which no loader reads", entry.name)});
     } else if (entry.naming != Entry::Disabled || (unserved && driver->requested)) {
         EntryCase(inquest, store_index, entry_index).judge();
     }
@@ -72,22 +81,31 @@ void judge_entry(Inquest& inquest, size_t store_index, size_t entry_index, std::
 void remember_disabling(Inquest& inquest, const std::string& name, const Driver& driver) {
     const Facts& facts = inquest.facts;
     const auto has_entry = [&](const Store& store) {
-        return store.editable && any_of(store.entries, [&](const Entry& entry) { return entry.naming != Entry::Backup && means(entry, driver); });
+        return store.editable && any_of(store.entries, [&](const Entry& entry) {
+                   return entry.naming != Entry::Backup && means(entry, driver);
+               });
     };
     if (any_of(facts.stores, has_entry))
         return;
     if (const Entry* entry = registration_of(facts, driver))
-        throw UsageError(format("--disable {}: it is registered by {}, which icd-doctor never edits.", name, entry->path == entry->name ? "a variable" : entry->path));
+        throw UsageError(format("--disable {}: it is registered by {}, which icd-doctor never edits.", name,
+                                entry->path == entry->name ? "a variable" : entry->path));
     for (size_t index = 0; index < facts.stores.size(); ++index)
         if (facts.stores[index].primary)
-            inquest.diagnosis.repairs.push_back({Repair::Disable, index, std::nullopt, {registration_for(facts, facts.stores[index], driver)}, "--disable names " + driver.id});
+            inquest.diagnosis.repairs.push_back({Repair::Disable,
+                                                 index,
+                                                 std::nullopt,
+                                                 {registration_for(facts, facts.stores[index], driver)},
+                                                 "--disable names " + driver.id});
 }
 
 /// What the adapters register need not be in the Vendors key, unless the loader is too old to read them.
 void inherit_from_adapters(Inquest& inquest, size_t index) {
     const Facts& facts = inquest.facts;
     const Store& key = facts.stores[index];
-    if (key.kind != Store::RegistryKey || any_of(readers_of(facts, key), [](const Loader* l) { return l->is_default && !l->traits().reads_adapters && l->probe.platforms.empty(); }))
+    if (key.kind != Store::RegistryKey || any_of(readers_of(facts, key), [](const Loader* l) {
+            return l->is_default && !l->traits().reads_adapters && l->probe.platforms.empty();
+        }))
         return;
     for (size_t i = 0; i < index; ++i)
         if (facts.stores[i].kind == Store::Adapters && facts.stores[i].architecture == key.architecture)
@@ -114,7 +132,8 @@ void judge_entries(Inquest& inquest) {
     std::set<std::string> disabled;
     for (size_t index = 0; index < facts.stores.size(); ++index) {
         const Store& store = facts.stores[index];
-        const bool one_file = store.kind == Store::List && !store.entries.empty() && store.entries.front().item.exists();
+        const bool one_file =
+            store.kind == Store::List && !store.entries.empty() && store.entries.front().item.exists();
         if (store.kind == Store::Adapters)
             judge_adapters(inquest, index);
         if (store.stray || store.kind == Store::Adapters || (store.kind == Store::List && !one_file))
@@ -125,7 +144,8 @@ void judge_entries(Inquest& inquest) {
             judge_entry(inquest, index, entry, disabled);
     }
     for (const std::string& name : facts.request.disable)
-        for (const Driver* driver : disabled.count(name) > 0 ? drivers_matching(facts, name) : drivers_named(facts, {name}))
+        for (const Driver* driver :
+             disabled.count(name) > 0 ? drivers_matching(facts, name) : drivers_named(facts, {name}))
             remember_disabling(inquest, name, *driver);
 }
 

@@ -11,7 +11,8 @@ namespace icd {
 namespace {
 
 bool looks_like_a_library(const std::string& name) {
-    return (is_absolute(name) || (!has_separator(name) && (contains(name, ".so") || contains(lower(name), ".dll")))) && printable(name) == name;
+    return (is_absolute(name) || (!has_separator(name) && (contains(name, ".so") || contains(lower(name), ".dll")))) &&
+           printable(name) == name;
 }
 
 std::string what_it_is(const Library& library, const Driver* driver) {
@@ -25,7 +26,10 @@ std::string what_it_is(const Library& library, const Driver* driver) {
     case Library::NotALibrary:
         return "not a library";
     default:
-        return driver && driver->probe.ending == Probe::NotADriver ? "a library that does not hand out clIcdGetPlatformIDsKHR" : library.kind == Library::Driver ? "a driver" : "an ordinary library";
+        return driver && driver->probe.ending == Probe::NotADriver
+                   ? "a library that does not hand out clIcdGetPlatformIDsKHR"
+               : library.kind == Library::Driver ? "a driver"
+                                                 : "an ordinary library";
     }
 }
 
@@ -36,7 +40,9 @@ EntryCase::EntryCase(Inquest& inquest, size_t store, size_t entry)
       entry_(store_.entries[entry]), served_(inquest.served[store]) {}
 
 std::string EntryCase::label() const {
-    return store_.kind == Store::Adapters ? format("the {} of {}", store_.path, entry_.name) : entry_.value ? "a registry value" : entry_.name;
+    return store_.kind == Store::Adapters ? format("the {} of {}", store_.path, entry_.name)
+           : entry_.value                 ? "a registry value"
+                                          : entry_.name;
 }
 
 void EntryCase::note(Code code, Severity severity, const std::string& summary, const Strings& details) {
@@ -51,11 +57,14 @@ Severity EntryCase::severity() const {
         // What the loader was seen to do outranks the rules.
         const bool harmed = loader.probe.ending == Probe::NotRun ? is_fatal(reaction) || reaction == Reaction::Stalls
                                                                  : loader.probe.died() && reaction >= Reaction::Stalls;
-        const bool hides_later_values = entry_.value && store_.kind == Store::RegistryKey && entry_.value->data.size() > 4 &&
-                                        any_of(facts_.drivers, [&](const Driver& d) { return d.probe.works() && served_.count(&d) > 0 && !sees(facts_, loader, d); });
+        const bool hides_later_values = entry_.value && store_.kind == Store::RegistryKey &&
+                                        entry_.value->data.size() > 4 && any_of(facts_.drivers, [&](const Driver& d) {
+                                            return d.probe.works() && served_.count(&d) > 0 && !sees(facts_, loader, d);
+                                        });
         return harmed || hides_later_values || any_of(meant_, [&](const Driver* driver) {
                    return presumed_usable(facts_, *driver) && !sees(facts_, loader, *driver) &&
-                          (reaction != Reaction::Loads || driver_of(facts_, entry_.literal) != driver || !driver->broken_link.empty());
+                          (reaction != Reaction::Loads || driver_of(facts_, entry_.literal) != driver ||
+                           !driver->broken_link.empty());
                });
     }));
 }
@@ -63,16 +72,23 @@ Severity EntryCase::severity() const {
 std::string EntryCase::effect_on_loaders() const {
     Strings effects;
     for (const Loader* loader : readers_of(facts_, store_)) {
-        constexpr std::array<std::string_view, 6> verbs{"ignores it", "skips it without a word", "tolerates it", "reads it whole into memory", "hangs on it", "crashes on it"};
-        add_once(effects, format("{} {}", loader_phrase(*loader), verbs[static_cast<size_t>(reaction_to(loader->library, store_, entry_))]));
+        constexpr std::array<std::string_view, 6> verbs{"ignores it",   "skips it without a word",
+                                                        "tolerates it", "reads it whole into memory",
+                                                        "hangs on it",  "crashes on it"};
+        add_once(effects, format("{} {}", loader_phrase(*loader),
+                                 verbs[static_cast<size_t>(reaction_to(loader->library, store_, entry_))]));
     }
     Library khronos;
     khronos.architecture = facts_.host.architecture;
     khronos.traits.kind = LoaderTraits::Khronos;
     const Reaction elsewhere = entry_.value || store_.cygwin ? Reaction::Ignores : reaction_to(khronos, store_, entry_);
-    const bool only_ocl_icd = !any_of(readers_of(facts_, store_), [](const Loader* l) { return l->traits().kind != LoaderTraits::OclIcd; });
-    if (only_ocl_icd && (elsewhere == Reaction::Hangs || (elsewhere == Reaction::Skips && any_of(effects, [](const std::string& e) { return contains(e, "tolerates"); }))))
-        effects.push_back(format("the Khronos and NVIDIA loaders would {} it", elsewhere == Reaction::Hangs ? "hang on" : "skip"));
+    const bool only_ocl_icd =
+        !any_of(readers_of(facts_, store_), [](const Loader* l) { return l->traits().kind != LoaderTraits::OclIcd; });
+    if (only_ocl_icd && (elsewhere == Reaction::Hangs ||
+                         (elsewhere == Reaction::Skips &&
+                          any_of(effects, [](const std::string& e) { return contains(e, "tolerates"); }))))
+        effects.push_back(
+            format("the Khronos and NVIDIA loaders would {} it", elsewhere == Reaction::Hangs ? "hang on" : "skip"));
     return effects.empty() ? "" : format("In {}, {}.", store_.path, join(effects, "; "));
 }
 
@@ -82,7 +98,8 @@ bool EntryCase::adopt(const Driver& driver, const Target* as_written) {
         return false;
     served_[&driver] = &entry_;
     const bool in_service = entry_.naming == Entry::Read && driver_of(facts_, entry_.literal) == &driver;
-    must_stay_ = must_stay_ || (!in_service && !driver.requested && (driver.probe.died() || !driver.user_owned.empty()));
+    must_stay_ =
+        must_stay_ || (!in_service && !driver.requested && (driver.probe.died() || !driver.user_owned.empty()));
     kept_.push_back(registration_for(facts_, store_, driver));
     // The author's own spelling stays, unless it works only with this process's variables or directory.
     if (as_written && looks_like_a_library(as_written->name) && !(store_.cygwin && is_windows_path(as_written->name)) &&
@@ -108,7 +125,8 @@ void EntryCase::judge_driver(const Target& target, const Driver& driver) {
             adopt(driver, &target);
         needs_change_ = needs_change_ || active;
         return note(Code::IcdLeftover, Severity::Warning, "names a driver package that is no longer in use",
-                    {"  " + driver.path(), active ? format("An update replaced it with {}.", active->path()) : "No present adapter uses that package."});
+                    {"  " + driver.path(), active ? format("An update replaced it with {}.", active->path())
+                                                  : "No present adapter uses that package."});
     }
     const bool through_broken_link = !driver.broken_link.empty() && same_path(target.library.path, driver.broken_link);
     const Entry* first = served_.count(&driver) > 0 ? served_[&driver] : nullptr;
@@ -119,11 +137,13 @@ void EntryCase::judge_driver(const Target& target, const Driver& driver) {
         needs_change_ = true;
         if (entry_.naming == Entry::Read && first && first != &entry_)
             note(Code::IcdDuplicate, Severity::Warning, format("names the same library as {}", first->name),
-                 {format("Both lead to {}.{}", driver.real_path, entry_.value ? "" : " ocl-icd lists such a platform twice.")});
+                 {format("Both lead to {}.{}", driver.real_path,
+                         entry_.value ? "" : " ocl-icd lists such a platform twice.")});
     } else if (through_broken_link) {
         needs_change_ = true;
         note(Code::IcdMalformed, severity(), format("names a link through which {} does not work", driver.id),
-             {format("The driver looks for its parts beside {}, and they are beside {}.", driver.broken_link, driver.real_path)});
+             {format("The driver looks for its parts beside {}, and they are beside {}.", driver.broken_link,
+                     driver.real_path)});
     }
 }
 
@@ -137,13 +157,19 @@ void EntryCase::judge_missing(const Target& target) {
         return;
     if (!successor && !looks_like_a_library(target.name)) {
         needs_change_ = true;
-        return note(Code::IcdMalformed, severity(), "holds no library's name", {"  " + quoted_bytes(entry_.bytes.value_or(entry_.name))});
+        return note(Code::IcdMalformed, severity(), "holds no library's name",
+                    {"  " + quoted_bytes(entry_.bytes.value_or(entry_.name))});
     }
     const std::string where = has_separator(target.name) ? "does not exist" : "is not where the dynamic linker looks";
-    const std::string outcome = adopted     ? format("The driver is at {}. Programs lose {}.", successor->path(), devices_phrase(successor->probe, "whatever it offers"))
-                                : successor ? format("{} already registers {}.", served_[successor] ? served_[successor]->name : "Another entry", successor->id)
-                                            : "No such driver is installed. Loaders skip the entry, and shared images carry such entries on purpose, so it stays.";
-    note(Code::IcdTargetMissing, adopted ? severity() : Severity::Warning, format("names {}, which {}", target.name, where), {outcome});
+    const std::string outcome =
+        adopted     ? format("The driver is at {}. Programs lose {}.", successor->path(),
+                             devices_phrase(successor->probe, "whatever it offers"))
+        : successor ? format("{} already registers {}.",
+                             served_[successor] ? served_[successor]->name : "Another entry", successor->id)
+                    : "No such driver is installed. Loaders skip the entry, and shared images carry such entries on "
+                      "purpose, so it stays.";
+    note(Code::IcdTargetMissing, adopted ? severity() : Severity::Warning,
+         format("names {}, which {}", target.name, where), {outcome});
 }
 
 void EntryCase::judge_impostor(const Target& target) {
@@ -153,7 +179,8 @@ void EntryCase::judge_impostor(const Target& target) {
     if (successor)
         adopt(*successor);
     // A truncated library can kill the dynamic linker; one that does not is left for its package to mend.
-    const bool kills = damaged && any_of(readers_of(facts_, store_), [](const Loader* loader) { return loader->probe.died(); });
+    const bool kills =
+        damaged && any_of(readers_of(facts_, store_), [](const Loader* loader) { return loader->probe.died(); });
     inquest_.loader_death_explained = inquest_.loader_death_explained || kills;
     if (damaged && !successor && !kills)
         keep(target);
@@ -162,7 +189,10 @@ void EntryCase::judge_impostor(const Target& target) {
     note(library.kind == Library::Loader ? Code::IcdNamesLoader : Code::IcdNotADriver,
          error_if(kills || (damaged && !any_device_usable(facts_)), severity()),
          format("names {}, which is {}{}", file_name(library.path), what_it_is(library, driver_of(facts_, library)),
-                damaged ? "" : store_.holds_layers ? ", not a layer" : library.kind == Library::Loader ? ", not a driver" : ""),
+                damaged                           ? ""
+                : store_.holds_layers             ? ", not a layer"
+                : library.kind == Library::Loader ? ", not a driver"
+                                                  : ""),
          {"  " + library.path, kills ? "Loading it kills every OpenCL program." : effect_on_loaders(),
           successor ? format("The real driver is {}.", successor->path()) : ""});
     if (damaged)
@@ -171,10 +201,15 @@ void EntryCase::judge_impostor(const Target& target) {
 
 void EntryCase::judge_foreign(const Target& target) {
     keep(target);
-    const bool native_works = any_of(facts_.drivers, [&](const Driver& d) { return presumed_usable(facts_, d) && d.standing != Driver::Simulator; });
-    note(Code::WrongArchitecture, error_if(!native_works && !store_.holds_layers, Severity::Note),
-         format("names a library for {}, which {} programs skip", target.library.architecture, facts_.host.architecture), {"  " + target.library.path});
-    findings_.back().remedy = {{format("The entry serves {} programs, and stays. Others need the {} build of this driver.", target.library.architecture, facts_.host.architecture)}};
+    const bool native_works = any_of(
+        facts_.drivers, [&](const Driver& d) { return presumed_usable(facts_, d) && d.standing != Driver::Simulator; });
+    note(
+        Code::WrongArchitecture, error_if(!native_works && !store_.holds_layers, Severity::Note),
+        format("names a library for {}, which {} programs skip", target.library.architecture, facts_.host.architecture),
+        {"  " + target.library.path});
+    findings_.back().remedy = {
+        {format("The entry serves {} programs, and stays. Others need the {} build of this driver.",
+                target.library.architecture, facts_.host.architecture)}};
 }
 
 void EntryCase::judge_target(const Target& target) {
@@ -189,8 +224,10 @@ void EntryCase::judge_target(const Target& target) {
         judge_missing(target);
     } else if (library.kind == Library::Denied) {
         keep(target);
-        note(Code::IcdUnreadable, Severity::Error, format("names {}, which {} cannot read", library.path, facts_.host.user.name));
-        findings_.back().remedy = {{"the folders above it must be open too", as_root(facts_, "chmod a+r " + shell_quoted(facts_, library.path))}};
+        note(Code::IcdUnreadable, Severity::Error,
+             format("names {}, which {} cannot read", library.path, facts_.host.user.name));
+        findings_.back().remedy = {{"the folders above it must be open too",
+                                    as_root(facts_, "chmod a+r " + shell_quoted(facts_, library.path))}};
     } else if (store_.holds_layers && library.kind == Library::Layer) {
         keep(target);
     } else {
@@ -202,40 +239,50 @@ void EntryCase::judge_text() {
     if (entry_.flaws.empty())
         return;
     needs_change_ = true;
-    const std::string shown = entry_.value                   ? quoted_bytes(entry_.name)
+    const std::string shown = entry_.value                                   ? quoted_bytes(entry_.name)
                               : !entry_.link_target.empty() && !entry_.bytes ? "-> " + entry_.link_target
                               : entry_.bytes && !entry_.bytes->empty()       ? quoted_bytes(*entry_.bytes)
                               : entry_.file.size > largest_entry             ? byte_size(entry_.file.size)
                                                                              : "";
     const Severity level = severity();
     const bool loses = level == Severity::Error && !meant_.empty();
-    note(Code::IcdMalformed, level, "has " + listed(entry_.flaws),
-         {shown.empty() ? shown : "  " + shown,
-          trim(effect_on_loaders() + (loses ? format(" Programs lose {}.", devices_phrase(meant_.front()->probe, meant_.front()->id)) : ""))});
+    note(
+        Code::IcdMalformed, level, "has " + listed(entry_.flaws),
+        {shown.empty() ? shown : "  " + shown,
+         trim(effect_on_loaders() +
+              (loses ? format(" Programs lose {}.", devices_phrase(meant_.front()->probe, meant_.front()->id)) : ""))});
     std::rotate(findings_.begin(), findings_.end() - 1, findings_.end());
 }
 
 void EntryCase::judge_name() {
-    const bool useful = any_of(kept_, [&](const Registration& r) { return r.driver ? presumed_usable(facts_, facts_.drivers[*r.driver]) : store_.holds_layers; });
+    const bool useful = any_of(kept_, [&](const Registration& r) {
+        return r.driver ? presumed_usable(facts_, facts_.drivers[*r.driver]) : store_.holds_layers;
+    });
     const bool repeats = kept_.empty() && !meant_.empty();
     const bool read_by_some = entry_.naming == Entry::SuffixOnly;
     findings_.clear(); // Its content harms nobody while it is not read.
     needs_change_ = useful || repeats || read_by_some;
-    note(Code::IcdIgnored, needs_change_ ? severity() : Severity::Note, read_by_some ? "has a name that ocl-icd does not read" : "has a name that no loader reads",
-         {format("In {}, an entry's name must end in {}, in lower case.{}", store_.path, store_.holds_layers ? ".lay" : ".icd",
-                 useful && !meant_.empty() ? format(" Programs lose {}.", devices_phrase(meant_.front()->probe, meant_.front()->id)) : "")});
+    note(Code::IcdIgnored, needs_change_ ? severity() : Severity::Note,
+         read_by_some ? "has a name that ocl-icd does not read" : "has a name that no loader reads",
+         {format("In {}, an entry's name must end in {}, in lower case.{}", store_.path,
+                 store_.holds_layers ? ".lay" : ".icd",
+                 useful && !meant_.empty()
+                     ? format(" Programs lose {}.", devices_phrase(meant_.front()->probe, meant_.front()->id))
+                     : "")});
     for (const Driver* driver : meant_)
         if (!needs_change_ && served_[driver] == &entry_)
             served_.erase(driver);
 }
 
 void EntryCase::judge_mode() {
-    const bool shuts_users_out = store_.shared && entry_.file.kind == FileKind::Regular && (entry_.file.mode & 0004) == 0;
+    const bool shuts_users_out =
+        store_.shared && entry_.file.kind == FileKind::Regular && (entry_.file.mode & 0004) == 0;
     if (entry_.value || (!shuts_users_out && !entry_.is_unreadable()))
         return;
     needs_change_ = true;
     note(Code::IcdUnreadable, Severity::Error, shuts_users_out ? "cannot be read by ordinary users" : "cannot be read",
-         {format("{} has mode {:04o}. Loaders skip what they cannot open, so a driver may work for root alone.", entry_.path, entry_.file.mode & 07777)});
+         {format("{} has mode {:04o}. Loaders skip what they cannot open, so a driver may work for root alone.",
+                 entry_.path, entry_.file.mode & 07777)});
 }
 
 Advice EntryCase::advice_for(const Repair& repair) const {
@@ -243,21 +290,30 @@ Advice EntryCase::advice_for(const Repair& repair) const {
     if (store_.kind == Store::Adapters)
         return {"Reinstall this adapter's display driver. Its registry key belongs to Windows, and is never edited."};
     if (must_stay_ && driver && driver->probe.died())
-        return {format("Mend {} first: it {}, and would take every program with it.", driver->id, describe_death(driver->probe))};
+        return {format("Mend {} first: it {}, and would take every program with it.", driver->id,
+                       describe_death(driver->probe))};
     if (!store_.editable || (must_stay_ && !driver)) {
-        const std::string why = store_.variable.empty() ? "" : format(" fix does not edit a directory that only {} points at.", store_.variable);
+        const std::string why = store_.variable.empty()
+                                    ? ""
+                                    : format(" fix does not edit a directory that only {} points at.", store_.variable);
         return {repair.action == Repair::SetAside ? format("Remove {}.{}", entry_.path, why)
                 : kept_.empty()                   ? format("Make {} readable.{}", entry_.path, why)
-                                                  : format("Make it a plain {} file of one line, {}.{}", store_.holds_layers ? ".lay" : ".icd", kept_.front().text, why)};
+                                                  : format("Make it a plain {} file of one line, {}.{}",
+                                         store_.holds_layers ? ".lay" : ".icd", kept_.front().text, why)};
     }
-    const std::string what = repair.action == Repair::SetAside ? "sets it aside" : kept_.size() > 1 ? "gives each name an entry of its own" : "corrects it";
+    const std::string what = repair.action == Repair::SetAside ? "sets it aside"
+                             : kept_.size() > 1                ? "gives each name an entry of its own"
+                                                               : "corrects it";
     return fix_advice(facts_, store_, what, driver);
 }
 
 void EntryCase::conclude() {
-    const bool fatal = any_of(readers_of(facts_, store_), [&](const Loader* l) { return reaction_to(l->library, store_, entry_) >= Reaction::Stalls; });
+    const bool fatal = any_of(readers_of(facts_, store_), [&](const Loader* l) {
+        return reaction_to(l->library, store_, entry_) >= Reaction::Stalls;
+    });
     const bool set_aside = (kept_.empty() && !entry_.is_unreadable()) || (must_stay_ && fatal);
-    const Repair repair{set_aside ? Repair::SetAside : Repair::Rewrite, store_index_, entry_index_, set_aside ? std::vector<Registration>() : kept_,
+    const Repair repair{set_aside ? Repair::SetAside : Repair::Rewrite, store_index_, entry_index_,
+                        set_aside ? std::vector<Registration>() : kept_,
                         findings_.empty() ? format("{} is asked for", label()) : findings_.front().summary};
     must_stay_ = must_stay_ && !fatal;
     if (needs_change_ && store_.editable && !must_stay_)
@@ -266,7 +322,9 @@ void EntryCase::conclude() {
         if (needs_change_ && finding.code != Code::WrongArchitecture)
             finding.remedy.push_back(advice_for(repair));
         else if (finding.remedy.empty())
-            finding.remedy = {store_.kind == Store::Adapters ? advice_for(repair) : Advice{"Install the driver, or remove the entry if nothing needs it."}};
+            finding.remedy = {store_.kind == Store::Adapters
+                                  ? advice_for(repair)
+                                  : Advice{"Install the driver, or remove the entry if nothing needs it."}};
         inquest_.add(finding);
     }
 }

@@ -17,7 +17,9 @@ struct Group {
     const GpuMaker* maker = nullptr;
 
     const Gpu& gpu() const { return *gpus.front(); }
-    std::string name() const { return gpus.size() == 1 ? gpu().name : format("{} and {} more", gpu().name, gpus.size() - 1); }
+    std::string name() const {
+        return gpus.size() == 1 ? gpu().name : format("{} and {} more", gpu().name, gpus.size() - 1);
+    }
 };
 
 template <class Test>
@@ -26,7 +28,8 @@ std::vector<const DeviceNode*> nodes_where(const Group& group, Test test) {
     for (const Gpu* gpu : group.gpus)
         for (const DeviceNode& node : gpu->nodes) {
             const bool needed = !group.dedicated.empty() || starts_with(node.path, "/dev/dri/");
-            if (needed && test(node) && !any_of(nodes, [&](const DeviceNode* known) { return known->path == node.path; }))
+            if (needed && test(node) &&
+                !any_of(nodes, [&](const DeviceNode* known) { return known->path == node.path; }))
                 nodes.push_back(&node);
         }
     return nodes;
@@ -36,15 +39,18 @@ std::string paths_of(const std::vector<const DeviceNode*>& nodes) {
     return listed(mapped(nodes, [](const DeviceNode* node) { return node->path; }));
 }
 
-std::vector<Advice> pass_through_advice(const Facts& facts, const Group& group, const std::vector<const DeviceNode*>& nodes) {
+std::vector<Advice> pass_through_advice(const Facts& facts, const Group& group,
+                                        const std::vector<const DeviceNode*>& nodes) {
     const Sandbox* sandbox = find_sandbox(facts.hardware.sandbox);
     if (!sandbox)
         return {};
     Strings paths;
     for (const DeviceNode* node : nodes)
         add_once(paths, starts_with(node->path, "/dev/dri/") ? "/dev/dri" : node->path);
-    const std::string flags = group.gpu().module == "nvidia" ? std::string(sandbox->for_nvidia)
-                                                             : format(sandbox->for_nodes, join(paths, contains(sandbox->for_nodes, "--device") ? " --device " : ","));
+    const std::string flags =
+        group.gpu().module == "nvidia"
+            ? std::string(sandbox->for_nvidia)
+            : format(sandbox->for_nodes, join(paths, contains(sandbox->for_nodes, "--device") ? " --device " : ","));
     return {{format("This is inside {}. Start it with the GPU:\n  {}", sandbox->name, flags)}};
 }
 
@@ -59,21 +65,31 @@ std::optional<Finding> judge_module(const Facts& facts, const Group& group) {
     const std::string library_version = contains(file, ".so.") ? file.substr(file.find(".so.") + 4) : "";
     if (gpu.module.empty()) {
         finding.summary = format("no kernel module drives {}", group.name());
-        finding.details = {format("{} needs {}. A kernel upgrade, Secure Boot or a blacklist may keep it from loading.", driver.id, listed(modules, "or"))};
+        finding.details = {format("{} needs {}. A kernel upgrade, Secure Boot or a blacklist may keep it from loading.",
+                                  driver.id, listed(modules, "or"))};
         finding.remedy = {{"if it fails, dmesg says why", as_root(facts, "modprobe " + modules.front())}};
     } else if (!has(modules, gpu.module)) {
-        finding.summary = format("{} drives {}, and {} needs {}", gpu.module, group.name(), driver.id, listed(modules, "or"));
-        finding.remedy = {{format("Install the {} kernel module, blacklist {} in /etc/modprobe.d, and reboot.", modules.front(), gpu.module)}};
-    } else if (gpu.module == "nvidia" && contains(library_version, ".") && !gpu.module_version.empty() && library_version != gpu.module_version) {
-        finding.summary = format("the NVIDIA library is {}, but the loaded kernel module is {}", library_version, gpu.module_version);
+        finding.summary =
+            format("{} drives {}, and {} needs {}", gpu.module, group.name(), driver.id, listed(modules, "or"));
+        finding.remedy = {{format("Install the {} kernel module, blacklist {} in /etc/modprobe.d, and reboot.",
+                                  modules.front(), gpu.module)}};
+    } else if (gpu.module == "nvidia" && contains(library_version, ".") && !gpu.module_version.empty() &&
+               library_version != gpu.module_version) {
+        finding.summary =
+            format("the NVIDIA library is {}, but the loaded kernel module is {}", library_version, gpu.module_version);
         finding.details = {"  " + driver.real_path, "They must be the same. An upgrade leaves the old module running."};
         finding.remedy = {{"if they still differ, reinstall the driver", as_root(facts, "reboot")}};
         if (!facts.hardware.sandbox.empty())
-            finding.remedy.push_back({format("Inside {}, the library must be the host's: remove NVIDIA's driver from the image.", facts.hardware.sandbox)});
+            finding.remedy.push_back(
+                {format("Inside {}, the library must be the host's: remove NVIDIA's driver from the image.",
+                        facts.hardware.sandbox)});
     } else if (!gpu.helper_module_loaded) {
         finding.summary = format("the kernel module {} is not loaded", group.maker->helper_module);
-        finding.details = {format("OpenCL needs it to use {}. Graphics do not, and only root's programs load it by themselves.", group.name())};
-        finding.remedy = {{"name it in /etc/modules-load.d to keep it", as_root(facts, format("modprobe {}", group.maker->helper_module))}};
+        finding.details = {
+            format("OpenCL needs it to use {}. Graphics do not, and only root's programs load it by themselves.",
+                   group.name())};
+        finding.remedy = {{"name it in /etc/modules-load.d to keep it",
+                           as_root(facts, format("modprobe {}", group.maker->helper_module))}};
     } else {
         return std::nullopt;
     }
@@ -86,10 +102,15 @@ std::optional<Finding> judge_missing_nodes(const Facts& facts, const Group& grou
     const auto nodes = nodes_where(group, [](const DeviceNode& node) { return !node.exists; });
     if (nodes.empty())
         return std::nullopt;
-    Finding finding{Code::DeviceNodeMissing, Severity::Error, nodes.front()->path, format("{} {} not exist", paths_of(nodes), nodes.size() == 1 ? "does" : "do"),
-                    {format("The driver reaches {} through {}.", group.name(), nodes.size() == 1 ? "it" : "them")}, pass_through_advice(facts, group, nodes)};
-    finding.remedy.push_back({facts.hardware.sandbox.empty() ? "makes the nodes" : "on the host, if they are missing there too",
-                              as_root(facts, group.gpu().module == "nvidia" ? "nvidia-modprobe -u -c 0" : "udevadm trigger")});
+    Finding finding{Code::DeviceNodeMissing,
+                    Severity::Error,
+                    nodes.front()->path,
+                    format("{} {} not exist", paths_of(nodes), nodes.size() == 1 ? "does" : "do"),
+                    {format("The driver reaches {} through {}.", group.name(), nodes.size() == 1 ? "it" : "them")},
+                    pass_through_advice(facts, group, nodes)};
+    finding.remedy.push_back(
+        {facts.hardware.sandbox.empty() ? "makes the nodes" : "on the host, if they are missing there too",
+         as_root(facts, group.gpu().module == "nvidia" ? "nvidia-modprobe -u -c 0" : "udevadm trigger")});
     return finding;
 }
 
@@ -97,28 +118,35 @@ std::vector<Advice> group_advice(const Facts& facts, const Account& user, const 
     const std::string name = shell_quoted(facts, user.name);
     const std::string group = shell_quoted(facts, node.group_name);
     if ((node.mode & 0060) != 0060 || node.group == 0)
-        return {{"until the next boot; a udev rule makes it last", as_root(facts, format("chmod a+rw {}", shell_quoted(facts, node.path)))}};
+        return {{"until the next boot; a udev rule makes it last",
+                 as_root(facts, format("chmod a+rw {}", shell_quoted(facts, node.path)))}};
     if (has(user.groups, node.group))
-        return {{format("{} joined {} after this login began. Log out and in again.", user.name, node.group_name)}, {"for this shell alone", "newgrp " + group}};
+        return {{format("{} joined {} after this login began. Log out and in again.", user.name, node.group_name)},
+                {"for this shell alone", "newgrp " + group}};
     std::vector<Advice> advice{{"then log out and in again", as_root(facts, format("usermod -aG {} {}", group, name))}};
     if (const Sandbox* sandbox = find_sandbox(facts.hardware.sandbox); sandbox && !sandbox->for_group.empty()) {
-        advice.push_back({format("Inside {}, the group is given at the start:\n  {}", sandbox->name, format(sandbox->for_group, node.group))});
-        append(advice, dockerfile_advice(facts, format("groupadd -o -g {} gpu && usermod -aG gpu {}", node.group, name)));
+        advice.push_back({format("Inside {}, the group is given at the start:\n  {}", sandbox->name,
+                                 format(sandbox->for_group, node.group))});
+        append(advice,
+               dockerfile_advice(facts, format("groupadd -o -g {} gpu && usermod -aG gpu {}", node.group, name)));
     }
     return advice;
 }
 
 std::optional<Finding> judge_permission(const Facts& facts, const Group& group) {
-    const auto denied = nodes_where(group, [](const DeviceNode& node) { return node.access == DeviceNode::Denied || node.caller_shut_out; });
+    const auto denied = nodes_where(
+        group, [](const DeviceNode& node) { return node.access == DeviceNode::Denied || node.caller_shut_out; });
     const auto blocked = nodes_where(group, [](const DeviceNode& node) { return node.access == DeviceNode::Blocked; });
     const Account& user = facts.host.caller ? *facts.host.caller : facts.host.user;
     const auto& nodes = denied.empty() ? blocked : denied;
     if (nodes.empty())
         return std::nullopt;
-    Finding finding{Code::DevicePermission, Severity::Error, nodes.front()->path, format("{} may not open {}, and so cannot use {}", user.name, paths_of(nodes), group.name())};
+    Finding finding{Code::DevicePermission, Severity::Error, nodes.front()->path,
+                    format("{} may not open {}, and so cannot use {}", user.name, paths_of(nodes), group.name())};
     std::set<unsigned> advised;
     for (const DeviceNode* node : nodes) {
-        finding.details.push_back(format("  {}  mode {:04o}, group {}", node->path, node->mode & 07777, node->group_name));
+        finding.details.push_back(
+            format("  {}  mode {:04o}, group {}", node->path, node->mode & 07777, node->group_name));
         if (!denied.empty() && (advised.insert(node->group).second || node->group == 0))
             append(finding.remedy, group_advice(facts, user, *node));
     }
@@ -132,25 +160,35 @@ std::optional<Finding> judge_permission(const Facts& facts, const Group& group) 
 
 Finding describe_no_driver(const Facts& facts, const Group& group, std::string_view legacy) {
     const Gpu& gpu = group.gpu();
-    Finding finding{Code::GpuNoDriver, error_if(!any_device_usable(facts)), gpu.address.empty() ? gpu.name : gpu.address, format("no OpenCL driver is installed for {}", group.name())};
+    Finding finding{Code::GpuNoDriver, error_if(!any_device_usable(facts)),
+                    gpu.address.empty() ? gpu.name : gpu.address,
+                    format("no OpenCL driver is installed for {}", group.name())};
     if (facts.host.windows) {
         const std::string_view site = group.maker ? group.maker->windows_download : "";
-        finding.remedy = {{format("Install the display driver from {}. Windows' basic one has no OpenCL.", site.empty() ? "its maker" : site)}};
+        finding.remedy = {{format("Install the display driver from {}. Windows' basic one has no OpenCL.",
+                                  site.empty() ? "its maker" : site)}};
         return finding;
     }
     const Strings modules = group.maker ? words(group.maker->modules) : Strings();
     const bool open_module = !mesa_driver_for(gpu.module).empty();
     const bool foreign_module = !modules.empty() && !has(modules, gpu.module);
     if (!legacy.empty())
-        finding.details.emplace_back("Intel's current runtime has dropped Gen8 to Gen11. This GPU needs the legacy1 runtime.");
+        finding.details.emplace_back(
+            "Intel's current runtime has dropped Gen8 to Gen11. This GPU needs the legacy1 runtime.");
     if (foreign_module)
-        finding.details.push_back(format("{}'s own driver needs the {} kernel module, and {}.", gpu.maker, modules.front(), gpu.module.empty() ? "none is bound" : gpu.module + " is bound instead"));
+        finding.details.push_back(format("{}'s own driver needs the {} kernel module, and {}.", gpu.maker,
+                                         modules.front(),
+                                         gpu.module.empty() ? "none is bound" : gpu.module + " is bound instead"));
     if (const Sandbox* sandbox = find_sandbox(facts.hardware.sandbox); sandbox && gpu.module == "nvidia")
-        finding.remedy.push_back({format("Inside {}, the host supplies the library:\n  {}\nElsewhere:", sandbox->name, sandbox->for_nvidia)});
+        finding.remedy.push_back({format("Inside {}, the host supplies the library:\n  {}\nElsewhere:", sandbox->name,
+                                         sandbox->for_nvidia)});
     if (group.maker && (!foreign_module || !open_module || gpu.maker == "NVIDIA"))
-        append(finding.remedy, install_advice(facts, legacy.empty() ? group.maker->vendor : legacy, format("Install {}'s OpenCL driver.", gpu.maker)));
-    if (open_module && (foreign_module || gpu.maker != "Intel") && !any_of(facts.drivers, [](const Driver& d) { return d.family() == "rusticl"; })) {
-        finding.remedy.push_back({format("Mesa's Rusticl works with {}, given RUSTICL_ENABLE={}:", gpu.module, mesa_driver_for(gpu.module))});
+        append(finding.remedy, install_advice(facts, legacy.empty() ? group.maker->vendor : legacy,
+                                              format("Install {}'s OpenCL driver.", gpu.maker)));
+    if (open_module && (foreign_module || gpu.maker != "Intel") &&
+        !any_of(facts.drivers, [](const Driver& d) { return d.family() == "rusticl"; })) {
+        finding.remedy.push_back({format("Mesa's Rusticl works with {}, given RUSTICL_ENABLE={}:", gpu.module,
+                                         mesa_driver_for(gpu.module))});
         append(finding.remedy, install_advice(facts, "rusticl", "Most distributions package it."));
     }
     if (finding.remedy.empty())
@@ -160,18 +198,25 @@ Finding describe_no_driver(const Facts& facts, const Group& group, std::string_v
 
 Finding describe_unknown_cause(const Facts& facts, const Group& group) {
     const Driver& driver = *group.dedicated.front();
-    Finding finding{Code::GpuUnserved, error_if(!driver.probe.works()), driver.path(), format("{} is installed, but does not offer {}", driver.id, group.name()),
-                    {format("The cause is unknown: {}{}.", facts.host.windows ? "" : "the kernel module, nodes and permissions look right, and ",
+    Finding finding{Code::GpuUnserved,
+                    error_if(!driver.probe.works()),
+                    driver.path(),
+                    format("{} is installed, but does not offer {}", driver.id, group.name()),
+                    {format("The cause is unknown: {}{}.",
+                            facts.host.windows ? "" : "the kernel module, nodes and permissions look right, and ",
                             driver.probe.works() ? "it lists only other devices" : how_it_declined(driver.probe))}};
     append(finding.details, own_words(driver.probe.output));
     if (!driver.missing_companions.empty()) {
         finding.code = Code::DependencyMissing;
-        finding.details.front() = format("It opens {} itself, which cannot be found; {}.", listed(driver.missing_companions), how_it_declined(driver.probe));
+        finding.details.front() = format("It opens {} itself, which cannot be found; {}.",
+                                         listed(driver.missing_companions), how_it_declined(driver.probe));
     }
     finding.remedy = {{group.gpu().awaits_restart           ? "Restart Windows: this adapter is waiting for that."
                        : !driver.missing_companions.empty() ? "Install the rest of this driver's packages."
-                       : facts.hardware.selinux_enforcing   ? "SELinux is enforcing: look for denials with ausearch -m avc. Then check that this release supports the GPU."
-                                                            : "Check that this release of the driver supports the GPU, and look in the kernel's log."}};
+                       : facts.hardware.selinux_enforcing
+                           ? "SELinux is enforcing: look for denials with ausearch -m avc. Then check that this "
+                             "release supports the GPU."
+                           : "Check that this release of the driver supports the GPU, and look in the kernel's log."}};
     return finding;
 }
 
@@ -185,11 +230,18 @@ std::optional<Finding> first_broken_link(const Facts& facts, const Group& group)
 
 void judge_unserved(Inquest& inquest, const Group& group) {
     const Facts& facts = inquest.facts;
-    const auto has_its_cause = [&](const Driver& d) { return could_serve(d, group.gpu()) && inquest.explained.count(&d) > 0 && any_of(d.experiments, [&](const Experiment& e) { return d.vendor->kind == Vendor::Gpu || offers_a_gpu(e.probe); }); };
-    if (any_of(facts.drivers, has_its_cause) || any_of(group.dedicated, [](const Driver* d) { return d->probe.ending == Probe::NotRun; }))
+    const auto has_its_cause = [&](const Driver& d) {
+        return could_serve(d, group.gpu()) && inquest.explained.count(&d) > 0 &&
+               any_of(d.experiments,
+                      [&](const Experiment& e) { return d.vendor->kind == Vendor::Gpu || offers_a_gpu(e.probe); });
+    };
+    if (any_of(facts.drivers, has_its_cause) ||
+        any_of(group.dedicated, [](const Driver* d) { return d->probe.ending == Probe::NotRun; }))
         return;
-    const std::string_view legacy = facts.host.windows ? "" : legacy_vendor_for(group.gpu().pci_vendor, group.gpu().pci_device);
-    const bool lacks_legacy = !legacy.empty() && !any_of(group.dedicated, [&](const Driver* d) { return d->family() == legacy; });
+    const std::string_view legacy =
+        facts.host.windows ? "" : legacy_vendor_for(group.gpu().pci_vendor, group.gpu().pci_device);
+    const bool lacks_legacy =
+        !legacy.empty() && !any_of(group.dedicated, [&](const Driver* d) { return d->family() == legacy; });
     std::optional<Finding> finding = first_broken_link(facts, group);
     if (!finding && (group.dedicated.empty() || lacks_legacy))
         finding = describe_no_driver(facts, group, legacy);
@@ -197,11 +249,17 @@ void judge_unserved(Inquest& inquest, const Group& group) {
         finding = describe_unknown_cause(facts, group);
     if (!finding)
         return;
-    const bool scheduled = any_of(scheduler_variables(), [&](const std::string& name) { return facts.host.variable(name).has_value(); });
+    const bool scheduled =
+        any_of(scheduler_variables(), [&](const std::string& name) { return facts.host.variable(name).has_value(); });
     const bool has_others = any_of(group.dedicated, [](const Driver* d) { return d->probe.works(); });
-    const bool withheld = finding->code == Code::DeviceNodeMissing || any_of(group.gpu().nodes, [](const DeviceNode& n) { return n.access == DeviceNode::Blocked; });
-    if ((scheduled && (has_others || withheld)) || (has_others && withheld)) // Given some of the machine's GPUs, on purpose.
-        finding = Finding{Code::GpuUnserved, Severity::Note, group.gpu().address, format("{} {} not given to this {}", group.name(), group.gpus.size() == 1 ? "was" : "were", scheduled ? "job" : "process")};
+    const bool withheld =
+        finding->code == Code::DeviceNodeMissing ||
+        any_of(group.gpu().nodes, [](const DeviceNode& n) { return n.access == DeviceNode::Blocked; });
+    if ((scheduled && (has_others || withheld)) ||
+        (has_others && withheld)) // Given some of the machine's GPUs, on purpose.
+        finding = Finding{Code::GpuUnserved, Severity::Note, group.gpu().address,
+                          format("{} {} not given to this {}", group.name(), group.gpus.size() == 1 ? "was" : "were",
+                                 scheduled ? "job" : "process")};
     inquest.explained.insert(group.dedicated.begin(), group.dedicated.end());
     inquest.add(*finding);
 }
@@ -209,14 +267,22 @@ void judge_unserved(Inquest& inquest, const Group& group) {
 /// Root gets a device that others do not: it opens any node, and NVIDIA's driver makes what is missing.
 void judge_served_for_root(Inquest& inquest, const Group& group) {
     const Facts& facts = inquest.facts;
-    const bool made_by_the_probe = group.gpu().module == "nvidia" && !facts.hardware.has_nvidia_modprobe &&
-                                   (!group.gpu().helper_module_loaded || any_of(group.gpu().nodes, [](const DeviceNode& n) { return !n.exists && n.path == "/dev/nvidia-uvm"; }));
+    const bool made_by_the_probe =
+        group.gpu().module == "nvidia" && !facts.hardware.has_nvidia_modprobe &&
+        (!group.gpu().helper_module_loaded ||
+         any_of(group.gpu().nodes, [](const DeviceNode& n) { return !n.exists && n.path == "/dev/nvidia-uvm"; }));
     const bool caller_loses = any_of(facts.drivers, [&](const Driver& driver) {
         const Experiment* as_caller = driver.experiment(Experiment::AsCaller);
-        return as_caller && could_serve(driver, group.gpu()) && as_caller->probe.device_count() < driver.probe.device_count();
+        return as_caller && could_serve(driver, group.gpu()) &&
+               as_caller->probe.device_count() < driver.probe.device_count();
     });
-    if (auto finding = made_by_the_probe ? first_broken_link(facts, group) : caller_loses ? judge_permission(facts, group) : std::nullopt) {
-        finding->details.emplace_back(made_by_the_probe ? "That was so before this scan, which ran as root and may have mended it until the next boot." : "It works for root.");
+    if (auto finding = made_by_the_probe ? first_broken_link(facts, group)
+                       : caller_loses    ? judge_permission(facts, group)
+                                         : std::nullopt) {
+        finding->details.emplace_back(
+            made_by_the_probe
+                ? "That was so before this scan, which ran as root and may have mended it until the next boot."
+                : "It works for root.");
         inquest.add(*finding);
     }
 }
@@ -225,7 +291,8 @@ Group group_for(const Facts& facts, const Gpu& gpu) {
     Group group;
     group.maker = find_gpu_maker(gpu.maker);
     for (const Driver& driver : facts.drivers)
-        if (driver.native && could_serve(driver, gpu) && (driver.vendor->kind == Vendor::Gpu || registration_of(facts, driver)))
+        if (driver.native && could_serve(driver, gpu) &&
+            (driver.vendor->kind == Vendor::Gpu || registration_of(facts, driver)))
             (driver.vendor->kind == Vendor::Gpu ? group.dedicated : group.general).push_back(&driver);
     return group;
 }
@@ -235,7 +302,8 @@ void judge_listed_twice(Inquest& inquest, const Gpu& gpu) {
     std::vector<const Driver*> drivers = drivers_serving(inquest.facts, gpu);
     erase_where(drivers, [&](const Driver* driver) { return !loader || !sees(inquest.facts, *loader, *driver); });
     if (drivers.size() > 1)
-        inquest.add({Code::GpuListedTwice, Severity::Note, gpu.address, format("{} appears under {}, and is one device", gpu.name, ids_phrase(drivers))});
+        inquest.add({Code::GpuListedTwice, Severity::Note, gpu.address,
+                     format("{} appears under {}, and is one device", gpu.name, ids_phrase(drivers))});
 }
 
 } // namespace
@@ -244,7 +312,8 @@ void judge_gpus(Inquest& inquest) {
     const Facts& facts = inquest.facts;
     std::map<std::tuple<bool, std::string, std::string, std::string_view>, Group> groups;
     for (const Gpu& gpu : facts.hardware.gpus) {
-        const auto key = std::tuple(drivers_serving(facts, gpu).empty(), gpu.maker, gpu.module, legacy_vendor_for(gpu.pci_vendor, gpu.pci_device));
+        const auto key = std::tuple(drivers_serving(facts, gpu).empty(), gpu.maker, gpu.module,
+                                    legacy_vendor_for(gpu.pci_vendor, gpu.pci_device));
         groups.try_emplace(key, group_for(facts, gpu)).first->second.gpus.push_back(&gpu);
         judge_listed_twice(inquest, gpu);
     }
@@ -254,10 +323,15 @@ void judge_gpus(Inquest& inquest) {
         else if (facts.host.elevated && !facts.host.windows)
             judge_served_for_root(inquest, group);
     }
-    if (facts.hardware.wsl_has_nvidia && !any_of(facts.drivers, [](const Driver& driver) { return offers_a_gpu(driver.probe); }))
-        inquest.add({Code::GpuNoDriver, error_if(!any_device_usable(facts)), "/dev/dxg", "NVIDIA has no OpenCL driver for WSL 2",
-                     {"CUDA works there, but NVIDIA's Linux OpenCL packages do not, and installing them can break CUDA."},
-                     {{"Run the program on Windows itself, or build PoCL with its CUDA back end."}}});
+    if (facts.hardware.wsl_has_nvidia &&
+        !any_of(facts.drivers, [](const Driver& driver) { return offers_a_gpu(driver.probe); }))
+        inquest.add(
+            {Code::GpuNoDriver,
+             error_if(!any_device_usable(facts)),
+             "/dev/dxg",
+             "NVIDIA has no OpenCL driver for WSL 2",
+             {"CUDA works there, but NVIDIA's Linux OpenCL packages do not, and installing them can break CUDA."},
+             {{"Run the program on Windows itself, or build PoCL with its CUDA back end."}}});
 }
 
 } // namespace icd

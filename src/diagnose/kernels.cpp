@@ -13,26 +13,36 @@ Finding describe_failure(const Facts& facts, const DeviceTest& test) {
     const std::string problem = !measurement.problem.empty() ? measurement.problem
                                 : test.probe.died()          ? "the driver " + describe_death(test.probe)
                                                              : "the device was gone when its turn came";
-    Finding finding{wrong ? Code::WrongResults : Code::KernelFailed, Severity::Error, driver ? driver->path() : test.platform.name,
-                    format(wrong ? "{} computes wrong results" : "{} cannot run a kernel", test.device.name()), {format("On {}, {}.", test.platform.name, problem)}};
+    Finding finding{wrong ? Code::WrongResults : Code::KernelFailed,
+                    Severity::Error,
+                    driver ? driver->path() : test.platform.name,
+                    format(wrong ? "{} computes wrong results" : "{} cannot run a kernel", test.device.name()),
+                    {format("On {}, {}.", test.platform.name, problem)}};
     append(finding.details, compilers_words(measurement.build_log));
     append(finding.details, own_words(test.probe.output));
-    const bool compiling = contains(problem, "uild") || contains(problem, "first kernels") || contains(problem, "context");
+    const bool compiling =
+        contains(problem, "uild") || contains(problem, "first kernels") || contains(problem, "context");
     if (!test.conflict.empty()) {
         const auto drivers = mapped(test.conflict, [&](size_t index) { return &facts.drivers[index]; });
         finding.code = Code::DriversConflict;
-        finding.summary = format("{} cannot run a kernel while {} are loaded together", test.device.name(), ids_phrase(drivers));
+        finding.summary =
+            format("{} cannot run a kernel while {} are loaded together", test.device.name(), ids_phrase(drivers));
         append(finding.details, mapped(drivers, [](const Driver* d) { return "  " + d->path(); }));
         finding.remedy = {disable_advice(facts, **first_where(drivers, [&](const Driver* d) { return d != driver; }))};
     } else if (driver && compiling && !driver->missing_companions.empty()) {
-        finding.details.push_back(format("The driver opens libraries of its own to compile, and these cannot be found: {}.", listed(driver->missing_companions)));
+        finding.details.push_back(
+            format("The driver opens libraries of its own to compile, and these cannot be found: {}.",
+                   listed(driver->missing_companions)));
         finding.remedy = {{facts.hardware.sandbox.empty() ? "Install the rest of this driver's packages."
-                                                          : "Install the rest of this driver's packages, or update the container runtime that passes them in from the host."}};
+                                                          : "Install the rest of this driver's packages, or update the "
+                                                            "container runtime that passes them in from the host."}};
     } else if (driver && driver->cache && driver->cache->no_linker && !wrong) {
         finding.remedy = {{"There is no linker (ld) on PATH. Install binutils, and keep /usr/bin on PATH."}};
     } else {
-        finding.remedy = {{wrong ? "Do not trust this device. Update its driver; if that does not help, suspect its memory or an overclock."
-                                 : "Update or reinstall the driver. If the device is busy or short of memory, try again with a smaller --size."}};
+        finding.remedy = {{wrong ? "Do not trust this device. Update its driver; if that does not help, suspect its "
+                                   "memory or an overclock."
+                                 : "Update or reinstall the driver. If the device is busy or short of memory, try "
+                                   "again with a smaller --size."}};
     }
     return finding;
 }
@@ -54,9 +64,14 @@ Findings judge_kernels(const Facts& facts, const Verification& verification, dou
         if (!test.probe.kernels_passed())
             findings.push_back(describe_failure(facts, test));
         else if (slowest && slowest->median < min_bandwidth)
-            findings.push_back({Code::BandwidthLow, Severity::Error, test.device.name(),
-                                format("{} reaches {:.1f} GB/s in {}, below the {:g} asked for", test.device.name(), slowest->median, slowest->name, min_bandwidth),
-                                {}, {{"See whether another program is using it, and check its clocks, power limit and temperature."}}});
+            findings.push_back(
+                {Code::BandwidthLow,
+                 Severity::Error,
+                 test.device.name(),
+                 format("{} reaches {:.1f} GB/s in {}, below the {:g} asked for", test.device.name(), slowest->median,
+                        slowest->name, min_bandwidth),
+                 {},
+                 {{"See whether another program is using it, and check its clocks, power limit and temperature."}}});
     }
     return findings;
 }

@@ -23,7 +23,9 @@ std::vector<const Driver*> hidden_from(const Facts& facts, const Loader& loader)
     return hidden;
 }
 
-Advice unset_advice(const Facts& facts, const std::string& name) { return {variable_origin(facts, name), variable_command(facts, name, std::nullopt)}; }
+Advice unset_advice(const Facts& facts, const std::string& name) {
+    return {variable_origin(facts, name), variable_command(facts, name, std::nullopt)};
+}
 
 /// The lines that gather these drivers into one directory and select it.
 Advice isolate_advice(const Facts& facts, const std::vector<const Driver*>& drivers) {
@@ -34,12 +36,14 @@ Advice isolate_advice(const Facts& facts, const std::vector<const Driver*>& driv
         arguments.emplace_back("--all");
     append(arguments, {"--output", join_path(facts.host.home(), "opencl-vendors")});
     const std::string command = doctor_command(facts, arguments);
-    return {"or gather the drivers in one directory", facts.host.windows && !facts.host.cygwin ? command : format("eval \"$({})\"", command)};
+    return {"or gather the drivers in one directory",
+            facts.host.windows && !facts.host.cygwin ? command : format("eval \"$({})\"", command)};
 }
 
 std::vector<Advice> correction_of(const Facts& facts, const PathVariable& variable) {
     const auto set_to = [&](const std::string& directory) {
-        return Advice{variable_origin(facts, variable.name), variable_command(facts, variable.name, join_path(directory, ""))};
+        return Advice{variable_origin(facts, variable.name),
+                      variable_command(facts, variable.name, join_path(directory, ""))};
     };
     if (variable.names == PathVariable::Directory || variable.meant.size() == 1)
         return {set_to(variable.meant.empty() ? variable.value : variable.meant.front())};
@@ -56,16 +60,23 @@ void judge_invalid(Inquest& inquest, const PathVariable& variable, const std::ve
     const Facts& facts = inquest.facts;
     const bool loses = any_of(objecting, [&](const Loader* loader) {
         return loader->matters() && any_of(facts.drivers, [&](const Driver& driver) {
-                   const bool meant = registration_of(facts, driver) || (!variable.meant.empty() && !any_device_usable(facts));
+                   const bool meant =
+                       registration_of(facts, driver) || (!variable.meant.empty() && !any_device_usable(facts));
                    return driver.probe.works() && meant && !sees(facts, *loader, driver);
                });
     });
     Strings who;
     for (const Loader* loader : objecting)
         add_once(who, loader_phrase(*loader));
-    const std::string fault = variable.flaws.empty() ? objection_to(objecting.front()->traits(), variable) : "has " + listed(variable.flaws);
-    inquest.add({Code::EnvInvalid, error_if(loses), variable.name, format("{} {}", variable.name, fault),
-                 {format("  {}={}", variable.name, quoted_bytes(variable.value)), format("With it, {} read{} no entries at all, not even the usual ones.", listed(who), who.size() == 1 ? "s" : "")},
+    const std::string fault =
+        variable.flaws.empty() ? objection_to(objecting.front()->traits(), variable) : "has " + listed(variable.flaws);
+    inquest.add({Code::EnvInvalid,
+                 error_if(loses),
+                 variable.name,
+                 format("{} {}", variable.name, fault),
+                 {format("  {}={}", variable.name, quoted_bytes(variable.value)),
+                  format("With it, {} read{} no entries at all, not even the usual ones.", listed(who),
+                         who.size() == 1 ? "s" : "")},
                  correction_of(facts, variable)});
 }
 
@@ -79,12 +90,16 @@ void judge_hiding(Inquest& inquest, const PathVariable& variable, const Loader& 
     erase_where(all, [](const Driver* driver) { return !driver->probe.works(); });
     const auto has_gpu = [](const Driver* driver) { return offers_a_gpu(driver->probe); };
     // Choosing among drivers is the variable's purpose. Being left with nothing, or without the GPU, is hardly chosen.
-    const bool mistake = all.empty() || (any_of(hidden, has_gpu) && !any_of(all, has_gpu) && variable.names == PathVariable::Directory);
-    Finding finding{Code::EnvHidesDrivers, isolated ? Severity::Note : error_if(loader.matters() && mistake), variable.name,
-                    format("{} hides {}{}", variable.name, ids_phrase(hidden), isolated ? ", as isolate intended" : "")};
+    const bool mistake =
+        all.empty() || (any_of(hidden, has_gpu) && !any_of(all, has_gpu) && variable.names == PathVariable::Directory);
+    Finding finding{
+        Code::EnvHidesDrivers, isolated ? Severity::Note : error_if(loader.matters() && mistake), variable.name,
+        format("{} hides {}{}", variable.name, ids_phrase(hidden), isolated ? ", as isolate intended" : "")};
     finding.details = {format("  {}={}", variable.name, variable.value),
                        format("It replaces {}; it does not add to it.{}", facts.stores[loader.own_stores.front()].path,
-                              loader.without_variables ? format(" Without it, {} lists {}.", loader_phrase(loader), devices_phrase(*loader.without_variables, "no device")) : "")};
+                              loader.without_variables ? format(" Without it, {} lists {}.", loader_phrase(loader),
+                                                                devices_phrase(*loader.without_variables, "no device"))
+                                                       : "")};
     finding.remedy = {unset_advice(facts, variable.name)};
     if (!all.empty()) {
         append(all, hidden);
@@ -108,8 +123,12 @@ void judge_path_variable(Inquest& inquest, const PathVariable& variable) {
         judge_invalid(inquest, variable, objecting);
     const bool obeyed = any_of(facts.loaders, [&](const Loader& loader) { return obeys(loader.traits(), variable); });
     if (!obeyed && !variable.value.empty() && !facts.loaders.empty())
-        inquest.add({Code::EnvInvalid, Severity::Warning, variable.name, format("{} has no effect here", variable.name),
-                     {facts.host.windows ? "Windows' own loader goes by the registry, and ignores it." : "Only ocl-icd reads it. The other loaders take OCL_ICD_VENDORS."},
+        inquest.add({Code::EnvInvalid,
+                     Severity::Warning,
+                     variable.name,
+                     format("{} has no effect here", variable.name),
+                     {facts.host.windows ? "Windows' own loader goes by the registry, and ignores it."
+                                         : "Only ocl-icd reads it. The other loaders take OCL_ICD_VENDORS."},
                      {unset_advice(facts, variable.name)}});
 }
 
@@ -120,7 +139,10 @@ std::string fault_of_item(const Store& list, const Entry& item) {
     if (library.kind == (list.holds_layers ? Library::Layer : Library::Driver))
         return {};
     return format("names {}, which {}", item.name,
-                  library.kind == Library::Missing ? "does not exist" : library.kind == Library::Loader ? "is a loader" : list.holds_layers ? "is no layer" : "is no driver");
+                  library.kind == Library::Missing  ? "does not exist"
+                  : library.kind == Library::Loader ? "is a loader"
+                  : list.holds_layers               ? "is no layer"
+                                                    : "is no driver");
 }
 
 void judge_list(Inquest& inquest, size_t index) {
@@ -136,24 +158,39 @@ void judge_list(Inquest& inquest, size_t index) {
             add_once(faults, fault);
         for (const Loader& loader : facts.loaders) {
             const bool reads = has(loader.stores, index) || has(loader.layer_stores, index);
-            const bool lost = any_of(facts.drivers, [&](const Driver& d) { return means(item, d) && d.probe.works() && !sees(facts, loader, d); });
-            harms = harms || (loader.matters() && reads && !fault.empty() && (lost || (loader.probe.died() && is_fatal(reaction_to(loader.library, list, item)))));
+            const bool lost = any_of(facts.drivers, [&](const Driver& d) {
+                return means(item, d) && d.probe.works() && !sees(facts, loader, d);
+            });
+            harms = harms || (loader.matters() && reads && !fault.empty() &&
+                              (lost || (loader.probe.died() && is_fatal(reaction_to(loader.library, list, item)))));
             futile = futile || (loader.is_default && !reads && lost);
         }
         for (const Target& target : item.targets)
             if (target.library.kind == (list.holds_layers ? Library::Layer : Library::Driver))
                 add_once(corrected, target.name);
     }
-    const std::string shown = format("  {}={}", list.variable, quoted_bytes(facts.host.variable(list.variable).value_or("")));
+    const std::string shown =
+        format("  {}={}", list.variable, quoted_bytes(facts.host.variable(list.variable).value_or("")));
     if (!faults.empty())
-        inquest.add({Code::EnvInvalid, error_if(harms), list.variable, format("{} {}", list.variable, listed(faults)),
-                     {shown, has(faults, "has an empty item") ? "An empty item hangs the Khronos and NVIDIA loaders." : ""},
-                     {{variable_origin(facts, list.variable),
-                       variable_command(facts, list.variable, corrected.empty() ? std::nullopt : std::optional(join(corrected, facts.host.windows ? ";" : ":")))}}});
+        inquest.add(
+            {Code::EnvInvalid,
+             error_if(harms),
+             list.variable,
+             format("{} {}", list.variable, listed(faults)),
+             {shown, has(faults, "has an empty item") ? "An empty item hangs the Khronos and NVIDIA loaders." : ""},
+             {{variable_origin(facts, list.variable),
+               variable_command(facts, list.variable,
+                                corrected.empty() ? std::nullopt
+                                                  : std::optional(join(corrected, facts.host.windows ? ";" : ":")))}}});
     else if (futile)
-        inquest.add({Code::EnvInvalid, Severity::Warning, list.variable, format("the default loader ignores {}", list.variable),
-                     {shown, facts.host.windows ? "Windows' loader ignores it in an elevated prompt." : "Only the Khronos and NVIDIA loaders read it. ocl-icd needs an entry."},
-                     {{"Register the driver instead, or select it with isolate."}}});
+        inquest.add(
+            {Code::EnvInvalid,
+             Severity::Warning,
+             list.variable,
+             format("the default loader ignores {}", list.variable),
+             {shown, facts.host.windows ? "Windows' loader ignores it in an elevated prompt."
+                                        : "Only the Khronos and NVIDIA loaders read it. ocl-icd needs an entry."},
+             {{"Register the driver instead, or select it with isolate."}}});
 }
 
 } // namespace
@@ -163,14 +200,19 @@ void judge_loader_variables(Inquest& inquest) {
     for (const PathVariable& variable : facts.variables)
         judge_path_variable(inquest, variable);
     for (size_t index = 0; index < facts.stores.size(); ++index)
-        if (const Store& store = facts.stores[index]; store.kind == Store::List && (store.holds_layers || store.variable == "OCL_ICD_FILENAMES"))
+        if (const Store& store = facts.stores[index];
+            store.kind == Store::List && (store.holds_layers || store.variable == "OCL_ICD_FILENAMES"))
             judge_list(inquest, index);
     const Loader* loader = default_loader(facts);
     const auto chosen = facts.host.variable("OCL_ICD_DEFAULT_PLATFORM");
-    if (loader && chosen && loader->traits().kind == LoaderTraits::OclIcd && loader->probe.works() && !chosen->empty() &&
-        parse_number(*chosen).value_or(UINT64_MAX) >= loader->probe.platforms.size())
-        inquest.add({Code::EnvInvalid, Severity::Warning, "OCL_ICD_DEFAULT_PLATFORM", "OCL_ICD_DEFAULT_PLATFORM is no platform's index",
-                     {format("It is {}, and they count from 0 to {}. Programs that name no platform fail.", quoted_bytes(*chosen), loader->probe.platforms.size() - 1)},
+    if (loader && chosen && loader->traits().kind == LoaderTraits::OclIcd && loader->probe.works() &&
+        !chosen->empty() && parse_number(*chosen).value_or(UINT64_MAX) >= loader->probe.platforms.size())
+        inquest.add({Code::EnvInvalid,
+                     Severity::Warning,
+                     "OCL_ICD_DEFAULT_PLATFORM",
+                     "OCL_ICD_DEFAULT_PLATFORM is no platform's index",
+                     {format("It is {}, and they count from 0 to {}. Programs that name no platform fail.",
+                             quoted_bytes(*chosen), loader->probe.platforms.size() - 1)},
                      {unset_advice(facts, "OCL_ICD_DEFAULT_PLATFORM")}});
 }
 

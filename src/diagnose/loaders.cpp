@@ -10,21 +10,34 @@ namespace {
 
 void judge_no_loader(Inquest& inquest) {
     const Facts& facts = inquest.facts;
-    const std::string name = facts.host.cygwin ? "cygOpenCL-1.dll" : facts.host.windows ? "OpenCL.dll" : "libOpenCL.so.1";
-    Finding finding{Code::NoLoader, Severity::Error, name, facts.request.app.empty() ? "no OpenCL loader is installed" : format("{} finds no OpenCL loader", facts.request.app),
+    const std::string name = facts.host.cygwin    ? "cygOpenCL-1.dll"
+                             : facts.host.windows ? "OpenCL.dll"
+                                                  : "libOpenCL.so.1";
+    Finding finding{Code::NoLoader,
+                    Severity::Error,
+                    name,
+                    facts.request.app.empty() ? "no OpenCL loader is installed"
+                                              : format("{} finds no OpenCL loader", facts.request.app),
                     {format("Programs reach drivers through {}, and fail without it.", name)}};
     for (const Loader& loader : facts.loaders)
         finding.details.push_back(format("  {} is not where they look", loader.path()));
     for (const Library& loader : facts.foreign_loaders)
-        finding.details.push_back(format("  {} is {}", loader.path, loader.architecture == facts.host.architecture ? "not where they look" : "for " + loader.architecture));
-    finding.remedy = install_advice(facts, "loader", facts.host.windows ? "Reinstall the GPU's display driver, which brings it." : "Install ocl-icd, or the Khronos loader.");
+        finding.details.push_back(format(
+            "  {} is {}", loader.path,
+            loader.architecture == facts.host.architecture ? "not where they look" : "for " + loader.architecture));
+    finding.remedy = install_advice(facts, "loader",
+                                    facts.host.windows ? "Reinstall the GPU's display driver, which brings it."
+                                                       : "Install ocl-icd, or the Khronos loader.");
     inquest.add(finding);
 }
 
 void judge_broken(Inquest& inquest, const Loader& loader) {
     const Facts& facts = inquest.facts;
     const Probe& probe = loader.probe;
-    Finding finding{Code::LoaderFails, error_if(loader.matters()), loader.path(), format("{} {}", loader.path(), probe.died() ? describe_death(probe) : "cannot be loaded"),
+    Finding finding{Code::LoaderFails,
+                    error_if(loader.matters()),
+                    loader.path(),
+                    format("{} {}", loader.path(), probe.died() ? describe_death(probe) : "cannot be loaded"),
                     {probe.died() ? "No entry, driver or layer was found to be the cause." : "  " + probe.detail}};
     append(finding.details, own_words(probe.output));
     if (loader.found_by == "LD_LIBRARY_PATH")
@@ -40,76 +53,105 @@ void judge_conflict(Inquest& inquest, const Loader& loader, const Conflict& conf
     const Facts& facts = inquest.facts;
     const auto drivers = mapped(conflict.drivers, [&](size_t index) { return &facts.drivers[index]; });
     const Probe& probe = conflict.probe;
-    Finding finding{Code::DriversConflict, error_if(loader.matters()), drivers.front()->path(), format("{} each work alone, but not together", ids_phrase(drivers))};
+    Finding finding{Code::DriversConflict, error_if(loader.matters()), drivers.front()->path(),
+                    format("{} each work alone, but not together", ids_phrase(drivers))};
     for (const Driver* driver : drivers)
         finding.details.push_back("  " + driver->path());
-    finding.details.push_back(format("With only {}, {} {}.", drivers.size() == 1 ? "this driver" : "these, in this order", loader_phrase(loader),
-                                     probe.died() ? describe_death(probe) : "lists " + devices_phrase(probe, "no device")));
+    finding.details.push_back(format(
+        "With only {}, {} {}.", drivers.size() == 1 ? "this driver" : "these, in this order", loader_phrase(loader),
+        probe.died() ? describe_death(probe) : "lists " + devices_phrase(probe, "no device")));
     if (drivers.size() == 1) {
         const std::string objection = objection_to(loader.traits(), drivers.front()->probe);
         finding.code = probe.ending == Probe::TimedOut ? Code::DriverHangs : Code::DriverCrashes;
-        finding.summary = format("{} answers when called directly, but brings down {}", drivers.front()->id, loader_phrase(loader));
+        finding.summary =
+            format("{} answers when called directly, but brings down {}", drivers.front()->id, loader_phrase(loader));
         finding.details.push_back(objection.empty() ? "" : format("It {}.", objection));
     }
     append(finding.details, own_words(probe.output));
-    const Driver* least_missed = *std::min_element(drivers.rbegin(), drivers.rend(), [](const Driver* a, const Driver* b) {
-        return std::pair(offers_a_gpu(a->probe), a->probe.device_count()) < std::pair(offers_a_gpu(b->probe), b->probe.device_count());
-    });
+    const Driver* least_missed =
+        *std::min_element(drivers.rbegin(), drivers.rend(), [](const Driver* a, const Driver* b) {
+            return std::pair(offers_a_gpu(a->probe), a->probe.device_count()) <
+                   std::pair(offers_a_gpu(b->probe), b->probe.device_count());
+        });
     finding.remedy = {disable_advice(facts, *least_missed)};
     if (drivers.size() > 1)
-        finding.remedy.push_back({"or run each program with the one that it needs", doctor_command(facts, {"isolate", drivers.front()->id, "--", "clinfo"})});
+        finding.remedy.push_back({"or run each program with the one that it needs",
+                                  doctor_command(facts, {"isolate", drivers.front()->id, "--", "clinfo"})});
     inquest.add(finding);
 }
 
 void judge_layer(Inquest& inquest, const Loader& loader, const LayerFailure& failure) {
     const Facts& facts = inquest.facts;
-    const Store* store = first_where(facts.stores, [&](const Store& s) { return s.editable && is_within(failure.entry_path, s.path); });
-    Finding finding{failure.probe.ending == Probe::TimedOut ? Code::DriverHangs : Code::DriverCrashes, error_if(loader.matters()), failure.library,
-                    format("the layer {} {}", file_name(failure.library), failure.probe.died() ? "brings down every OpenCL program" : "hides devices"),
-                    {"  " + failure.library, format("With it, {} {}. Without it, all is well.", loader_phrase(loader),
-                                                    failure.probe.died() ? describe_death(failure.probe) : "lists " + devices_phrase(failure.probe, "no device"))}};
+    const Store* store =
+        first_where(facts.stores, [&](const Store& s) { return s.editable && is_within(failure.entry_path, s.path); });
+    Finding finding{
+        failure.probe.ending == Probe::TimedOut ? Code::DriverHangs : Code::DriverCrashes,
+        error_if(loader.matters()),
+        failure.library,
+        format("the layer {} {}", file_name(failure.library),
+               failure.probe.died() ? "brings down every OpenCL program" : "hides devices"),
+        {"  " + failure.library, format("With it, {} {}. Without it, all is well.", loader_phrase(loader),
+                                        failure.probe.died() ? describe_death(failure.probe)
+                                                             : "lists " + devices_phrase(failure.probe, "no device"))}};
     append(finding.details, own_words(failure.probe.output));
-    const std::string variable = failure.entry_path == failure.library || !ends_with(failure.entry_path, ".lay") ? "OPENCL_LAYERS" : "OPENCL_LAYER_PATH";
-    finding.remedy = {store ? fix_advice(facts, *store, "takes it out of service", nullptr, {"--disable", file_name(failure.entry_path)})
-                            : Advice{variable_origin(facts, variable), variable_command(facts, variable, std::nullopt)}};
+    const std::string variable = failure.entry_path == failure.library || !ends_with(failure.entry_path, ".lay")
+                                     ? "OPENCL_LAYERS"
+                                     : "OPENCL_LAYER_PATH";
+    finding.remedy = {store
+                          ? fix_advice(facts, *store, "takes it out of service", nullptr,
+                                       {"--disable", file_name(failure.entry_path)})
+                          : Advice{variable_origin(facts, variable), variable_command(facts, variable, std::nullopt)}};
     inquest.add(finding);
 }
 
 void judge_turned_down(Inquest& inquest, const Loader& loader, const Driver& driver) {
     const Facts& facts = inquest.facts;
     const std::string objection = objection_to(loader.traits(), driver.probe);
-    const bool assumable = loader.traits().kind == LoaderTraits::OclIcd && (contains(objection, "cl_khr_icd among") || contains(objection, "clGetPlatformInfo"));
-    const bool restart = any_of(facts.hardware.gpus, [&](const Gpu& gpu) { return gpu.awaits_restart && could_serve(driver, gpu); });
-    Finding finding{Code::LoaderMissesDriver, error_if(loader.matters()), loader.path(), format("{} turns down {}", loader_phrase(loader), driver.id),
-                    {!objection.empty() ? format("The driver works when called directly, but it {}.", objection)
-                     : restart          ? "Its adapter is waiting for Windows to restart."
-                                        : format("The driver works when called directly, and {} reads its entry. The cause is unknown.", loader.path())}};
+    const bool assumable = loader.traits().kind == LoaderTraits::OclIcd &&
+                           (contains(objection, "cl_khr_icd among") || contains(objection, "clGetPlatformInfo"));
+    const bool restart =
+        any_of(facts.hardware.gpus, [&](const Gpu& gpu) { return gpu.awaits_restart && could_serve(driver, gpu); });
+    Finding finding{
+        Code::LoaderMissesDriver,
+        error_if(loader.matters()),
+        loader.path(),
+        format("{} turns down {}", loader_phrase(loader), driver.id),
+        {!objection.empty() ? format("The driver works when called directly, but it {}.", objection)
+         : restart          ? "Its adapter is waiting for Windows to restart."
+                   : format("The driver works when called directly, and {} reads its entry. The cause is unknown.",
+                            loader.path())}};
     append(finding.details, own_words(loader.probe.output));
-    finding.remedy = {assumable ? Advice{"makes ocl-icd less strict", variable_command(facts, "OCL_ICD_ASSUME_ICD_EXTENSION", "1")}
-                                : Advice{restart ? "Restart Windows." : "Update the driver or the loader."}};
+    finding.remedy = {
+        assumable ? Advice{"makes ocl-icd less strict", variable_command(facts, "OCL_ICD_ASSUME_ICD_EXTENSION", "1")}
+                  : Advice{restart ? "Restart Windows." : "Update the driver or the loader."}};
     inquest.add(finding);
 }
 
 /// A loader whose directory fix does not fill, such as a conda environment's.
 void judge_reading_elsewhere(Inquest& inquest, const Loader& loader) {
     const Facts& facts = inquest.facts;
-    if (loader.stores != loader.own_stores || any_of(loader.own_stores, [&](size_t index) { return facts.stores[index].primary; }))
+    if (loader.stores != loader.own_stores ||
+        any_of(loader.own_stores, [&](size_t index) { return facts.stores[index].primary; }))
         return;
     std::vector<const Driver*> missed;
     for (const Driver& driver : facts.drivers) {
-        const bool has_own_copy = any_of(facts.drivers, [&](const Driver& d) { return d.family() == driver.family() && sees(facts, loader, d); });
-        if (driver.probe.works() && driver.standing != Driver::Private && registration_of(facts, driver) && !has_own_copy)
+        const bool has_own_copy = any_of(
+            facts.drivers, [&](const Driver& d) { return d.family() == driver.family() && sees(facts, loader, d); });
+        if (driver.probe.works() && driver.standing != Driver::Private && registration_of(facts, driver) &&
+            !has_own_copy)
             missed.push_back(&driver);
     }
     if (missed.empty())
         return;
-    Finding finding{Code::LoaderMissesDriver, error_if(loader.matters()), loader.path(), format("{} does not see {}", loader.path(), ids_phrase(missed))};
+    Finding finding{Code::LoaderMissesDriver, error_if(loader.matters()), loader.path(),
+                    format("{} does not see {}", loader.path(), ids_phrase(missed))};
     if (loader.own_stores.empty()) {
         finding.details = {"It is one vendor's library under the loader's name, and reads no entries."};
         finding.remedy = install_advice(facts, "loader", "Install a real loader in its place.");
     } else {
         const Store& own = facts.stores[loader.own_stores.front()];
-        finding.details = {format("It reads {}, not the system's directory. Programs that get this loader lose {}.", own.path, devices_phrase(missed.front()->probe, ""))};
+        finding.details = {format("It reads {}, not the system's directory. Programs that get this loader lose {}.",
+                                  own.path, devices_phrase(missed.front()->probe, ""))};
         finding.remedy = {fix_advice(facts, own, "adds the entries there", nullptr, {"--app", loader.path()})};
     }
     inquest.add(finding);
@@ -119,16 +161,22 @@ void judge_loader(Inquest& inquest, const Loader& loader) {
     const Facts& facts = inquest.facts;
     const std::vector<const Driver*> loaded = loaded_from(facts, loader, loader.stores);
     const bool could_be_run = !loader.cygwin || facts.host.cygwin;
-    if (!loader.untrusted.empty() && could_be_run && !any_of(loaded, [](const Driver* driver) { return !driver->user_owned.empty(); }))
-        inquest.add({Code::DriverUntrusted, Severity::Warning, loader.path(), format("an ordinary user could change what {} loads", loader.path()),
-                     {format("It is not run with these rights, because {}.", loader.untrusted)}, {{"Run icd-doctor as an ordinary user, or take away that access."}}});
+    if (!loader.untrusted.empty() && could_be_run &&
+        !any_of(loaded, [](const Driver* driver) { return !driver->user_owned.empty(); }))
+        inquest.add({Code::DriverUntrusted,
+                     Severity::Warning,
+                     loader.path(),
+                     format("an ordinary user could change what {} loads", loader.path()),
+                     {format("It is not run with these rights, because {}.", loader.untrusted)},
+                     {{"Run icd-doctor as an ordinary user, or take away that access."}}});
     if (loader.conflict)
         judge_conflict(inquest, loader, *loader.conflict);
     for (const LayerFailure& failure : loader.layer_failures)
         judge_layer(inquest, loader, failure);
     const bool explained = loader.conflict || !loader.layer_failures.empty() || meets_fatal_entry(facts, loader) ||
                            any_of(loaded, [](const Driver* driver) { return driver->probe.died(); });
-    if (loader.probe.ending == Probe::LoadFailed || (loader.probe.died() && !explained && !inquest.loader_death_explained))
+    if (loader.probe.ending == Probe::LoadFailed ||
+        (loader.probe.died() && !explained && !inquest.loader_death_explained))
         return judge_broken(inquest, loader);
     if (explained || loader.probe.died())
         return;

@@ -21,7 +21,8 @@ std::vector<const Loader*> owners_of(const Facts& facts, size_t store) {
 /// conda's loader reads subdirectories too, and what they register is registered.
 Served served_with_siblings(Inquest& inquest, size_t store) {
     Served served = inquest.served[store];
-    if (const auto owners = owners_of(inquest.facts, store); !owners.empty() && inquest.facts.stores[store].kind == Store::Directory)
+    if (const auto owners = owners_of(inquest.facts, store);
+        !owners.empty() && inquest.facts.stores[store].kind == Store::Directory)
         for (const size_t sibling : owners.front()->own_stores)
             served.insert(inquest.served[sibling].begin(), inquest.served[sibling].end());
     return served;
@@ -30,22 +31,26 @@ Served served_with_siblings(Inquest& inquest, size_t store) {
 /// The variable through which some loader gets the driver, or through which the user meant it to.
 const Store* variable_naming(const Facts& facts, const Driver& driver) {
     return first_where(facts.stores, [&](const Store& store) {
-        return !store.variable.empty() && !store.stray && any_of(store.entries, [&](const Entry& entry) { return means(entry, driver); });
+        return !store.variable.empty() && !store.stray &&
+               any_of(store.entries, [&](const Entry& entry) { return means(entry, driver); });
     });
 }
 
 const Store* other_store_naming(const Facts& facts, const Store& own, const Driver& driver) {
     return first_where(facts.stores, [&](const Store& store) {
         return &store != &own && store.variable.empty() && !store.stray &&
-               any_of(store.entries, [&](const Entry& entry) { return entry.naming == Entry::Read && means(entry, driver); });
+               any_of(store.entries,
+                      [&](const Entry& entry) { return entry.naming == Entry::Read && means(entry, driver); });
     });
 }
 
 Severity severity_of_gap(const Facts& facts, size_t store, const Driver& driver) {
     const auto owners = owners_of(facts, store);
-    const bool unproven = driver.probe.ending == Probe::NotRun && !facts.stores[store].cygwin && any_device_usable(facts);
+    const bool unproven =
+        driver.probe.ending == Probe::NotRun && !facts.stores[store].cygwin && any_device_usable(facts);
     const auto loses_it = [&](const Loader* loader) {
-        const bool isolated = any_of(loader->stores, [&](size_t i) { return facts.stores[i].made_by_isolate && i != store; });
+        const bool isolated =
+            any_of(loader->stores, [&](size_t i) { return facts.stores[i].made_by_isolate && i != store; });
         return loader->matters() && !isolated && !sees(facts, *loader, driver);
     };
     return error_if(!unproven && (owners.empty() ? !default_loader(facts) : any_of(owners, loses_it)));
@@ -58,23 +63,35 @@ Finding describe_gap(const Facts& facts, size_t index, const Driver& driver) {
     const auto owners = owners_of(facts, index);
     const Store* variable = variable_naming(facts, driver);
     const Store* elsewhere = other_store_naming(facts, store, driver);
-    Finding finding{Code::DriverUnregistered, severity_of_gap(facts, index, driver), driver.path(), format("{} {}, but has no entry", driver.id, state)};
-    const Loader* deaf = first_where(facts.loaders, [&](const Loader& l) { return variable && has(l.own_stores, index) && !sees(facts, l, driver); });
+    Finding finding{Code::DriverUnregistered, severity_of_gap(facts, index, driver), driver.path(),
+                    format("{} {}, but has no entry", driver.id, state)};
+    const Loader* deaf = first_where(facts.loaders, [&](const Loader& l) {
+        return variable && has(l.own_stores, index) && !sees(facts, l, driver);
+    });
     if (store.cygwin) {
         finding.summary = format("Cygwin programs cannot see {}", devices);
-        finding.details = {format("Cygwin's loader never reads the registry, and no entry in {} names the driver:", store.path), "  " + driver.path()};
+        finding.details = {
+            format("Cygwin's loader never reads the registry, and no entry in {} names the driver:", store.path),
+            "  " + driver.path()};
     } else if (elsewhere && !owners.empty()) {
         finding.code = Code::LoaderMissesDriver;
         finding.summary = format("{} does not see {}", owners.front()->path(), devices);
-        finding.details = {elsewhere->kind == Store::Adapters ? "This loader is too old to read the adapters' own keys, where the driver is registered."
-                                                              : format("This loader reads {}, and {} is registered in {}.", store.path, driver.id, elsewhere->path)};
+        finding.details = {
+            elsewhere->kind == Store::Adapters
+                ? "This loader is too old to read the adapters' own keys, where the driver is registered."
+                : format("This loader reads {}, and {} is registered in {}.", store.path, driver.id, elsewhere->path)};
     } else if (variable && finding.severity == Severity::Warning) {
         finding.summary = format("{} is visible only because {} names its driver", devices, variable->variable);
-        finding.details = {format("{} and sudo do not inherit {}. Those programs lose the device.",
-                                  deaf ? format("{} ignores that variable, and services", loader_phrase(*deaf)) : "Services", deaf ? "it" : "that variable")};
+        finding.details = {
+            format("{} and sudo do not inherit {}. Those programs lose the device.",
+                   deaf ? format("{} ignores that variable, and services", loader_phrase(*deaf)) : "Services",
+                   deaf ? "it" : "that variable")};
     } else {
-        finding.details = {format("Nothing in {} names {}, so programs cannot see {}.", store.path, driver.path(), driver.probe.works() ? devices : "its devices"),
-                           variable && deaf ? format("{} names it, but {} does not go by that.", variable->variable, loader_phrase(*deaf)) : ""};
+        finding.details = {format("Nothing in {} names {}, so programs cannot see {}.", store.path, driver.path(),
+                                  driver.probe.works() ? devices : "its devices"),
+                           variable && deaf ? format("{} names it, but {} does not go by that.", variable->variable,
+                                                     loader_phrase(*deaf))
+                                            : ""};
     }
     return finding;
 }
@@ -87,13 +104,27 @@ void register_in(Inquest& inquest, size_t index, const Driver& driver) {
     const bool repeats_an_adapter = store.kind == Store::RegistryKey && elsewhere && elsewhere->kind == Store::Adapters;
     Finding finding = describe_gap(facts, index, driver);
     const std::string path = join_path(store.path, registration.usual_file_name);
-    const bool taken = any_of(store.entries, [&](const Entry& entry) { return entry.name == registration.usual_file_name; });
-    const std::string what = store.kind == Store::RegistryKey ? "adds it to " + store.path : taken ? "gives it an entry" : "creates " + path;
-    finding.remedy = {fix_advice(facts, store, what, &driver, repeats_an_adapter ? Strings{"--driver", driver.path()} : Strings())};
+    const bool taken =
+        any_of(store.entries, [&](const Entry& entry) { return entry.name == registration.usual_file_name; });
+    const std::string what = store.kind == Store::RegistryKey ? "adds it to " + store.path
+                             : taken                          ? "gives it an entry"
+                                                              : "creates " + path;
+    finding.remedy = {
+        fix_advice(facts, store, what, &driver, repeats_an_adapter ? Strings{"--driver", driver.path()} : Strings())};
+    if (elsewhere && !store.writable && !store.private_loader.empty())
+        finding.remedy.push_back({"or, where that tree is not yours to change",
+                                  variable_command(facts, "OCL_ICD_VENDORS", join_path(elsewhere->path, ""))});
     if (store.kind == Store::Directory && facts.request.vendors_dir.empty() && !taken)
-        append(finding.remedy, dockerfile_advice(facts, format("mkdir -p {} && echo {} > {}", shell_quoted(facts, store.path), shell_quoted(facts, registration.text), shell_quoted(facts, path))));
+        append(finding.remedy,
+               dockerfile_advice(facts, format("mkdir -p {} && echo {} > {}", shell_quoted(facts, store.path),
+                                               shell_quoted(facts, registration.text), shell_quoted(facts, path))));
     if (driver.requested || (driver.user_owned.empty() && !repeats_an_adapter))
-        inquest.diagnosis.repairs.push_back({Repair::Register, index, std::nullopt, {registration}, presumed_usable(facts, driver) ? finding.summary : "--driver names " + driver.id});
+        inquest.diagnosis.repairs.push_back(
+            {Repair::Register,
+             index,
+             std::nullopt,
+             {registration},
+             presumed_usable(facts, driver) ? finding.summary : "--driver names " + driver.id});
     if (presumed_usable(facts, driver))
         inquest.add(finding);
 }
@@ -102,7 +133,9 @@ void judge_store(Inquest& inquest, size_t index) {
     const Facts& facts = inquest.facts;
     const Store& store = facts.stores[index];
     // What cannot be read may well register them.
-    if (!store.listable || any_of(store.entries, [](const Entry& entry) { return entry.is_unreadable() || entry.naming == Entry::Opaque; }))
+    if (!store.listable || any_of(store.entries, [](const Entry& entry) {
+            return entry.is_unreadable() || entry.naming == Entry::Opaque;
+        }))
         return;
     Served served = served_with_siblings(inquest, index);
     std::vector<const Driver*> drivers = mapped(facts.drivers, [](const Driver& driver) { return &driver; });
@@ -116,8 +149,13 @@ void judge_store(Inquest& inquest, size_t index) {
             register_in(inquest, index, *driver);
             served[driver] = nullptr;
         } else if (!registration_of(facts, *driver)) {
-            inquest.add({Code::DriverUnregistered, Severity::Note, driver->path(), format("{} is left unregistered: {}", driver->id, reason), {},
-                         {fix_advice(facts, store, "registers it all the same", nullptr, {"--driver", driver->real_path})}});
+            inquest.add(
+                {Code::DriverUnregistered,
+                 Severity::Note,
+                 driver->path(),
+                 format("{} is left unregistered: {}", driver->id, reason),
+                 {},
+                 {fix_advice(facts, store, "registers it all the same", nullptr, {"--driver", driver->real_path})}});
         }
     }
 }

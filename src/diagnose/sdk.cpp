@@ -5,22 +5,41 @@
 namespace icd {
 
 Findings judge_sdk(const Facts& facts, const Sdk& sdk) {
-    const std::string otherwise = facts.host.windows ? "Install the Khronos OpenCL SDK, or run vcpkg install opencl, and set OPENCL_ROOT to its folder."
-                                                     : "Install your distribution's OpenCL development package.";
+    const std::string otherwise =
+        facts.host.windows
+            ? "Install the Khronos OpenCL SDK, or run vcpkg install opencl, and set OPENCL_ROOT to its folder."
+            : "Install your distribution's OpenCL development package.";
     Findings findings;
     if (sdk.headers.empty())
-        findings.push_back({Code::HeadersMissing, Severity::Error, "CL/cl.h", "the OpenCL headers are not installed",
-                            {"Compilers say \"CL/cl.h: No such file or directory\". It was sought in CPATH, the system's directories, conda, CUDA, ROCm and oneAPI."},
+        findings.push_back({Code::HeadersMissing,
+                            Severity::Error,
+                            "CL/cl.h",
+                            "the OpenCL headers are not installed",
+                            {"Compilers say \"CL/cl.h: No such file or directory\". It was sought in CPATH, the "
+                             "system's directories, conda, CUDA, ROCm and oneAPI."},
                             install_advice(facts, "headers", otherwise)});
     if (!sdk.link_library) {
-        const std::string name = facts.host.cygwin ? "libOpenCL.dll.a" : facts.host.windows ? "OpenCL.lib" : "libOpenCL.so";
-        findings.push_back({Code::LinkLibraryMissing, Severity::Error, name, format("there is no {} to link with", name),
-                            {"Linkers say \"cannot find -lOpenCL\". The loader that programs run with is not enough."}, install_advice(facts, "link-library", otherwise)});
-        append(findings.back().details, mapped(sdk.foreign_libraries, [](const LinkLibrary& l) { return format("  {} is for {}", l.path, l.architecture); }));
+        const std::string name = facts.host.cygwin    ? "libOpenCL.dll.a"
+                                 : facts.host.windows ? "OpenCL.lib"
+                                                      : "libOpenCL.so";
+        findings.push_back({Code::LinkLibraryMissing,
+                            Severity::Error,
+                            name,
+                            format("there is no {} to link with", name),
+                            {"Linkers say \"cannot find -lOpenCL\". The loader that programs run with is not enough."},
+                            install_advice(facts, "link-library", otherwise)});
+        append(findings.back().details, mapped(sdk.foreign_libraries, [](const LinkLibrary& l) {
+                   return format("  {} is for {}", l.path, l.architecture);
+               }));
     }
     if (sdk.trial.outcome == TrialBuild::Failed)
-        findings.push_back({Code::BuildFailed, Severity::Error, sdk.trial.compiler, "a small OpenCL program does not build or start",
-                            compilers_words(sdk.trial.detail), {{"Check that the compiler can build any program at all, and that the headers are whole."}}});
+        findings.push_back(
+            {Code::BuildFailed,
+             Severity::Error,
+             sdk.trial.compiler,
+             "a small OpenCL program does not build or start",
+             compilers_words(sdk.trial.detail),
+             {{"Check that the compiler can build any program at all, and that the headers are whole."}}});
     return findings;
 }
 

@@ -18,10 +18,17 @@ void judge_sycl_selector(Inquest& inquest) {
     const std::string cleaned = unwrap_value(value, flaws);
     const Selector selector = parse_selector(cleaned);
     if (!flaws.empty() || !selector.error.empty())
-        return inquest.add({Code::EnvInvalid, Severity::Warning, name, format("{} {}", name, selector.error.empty() ? "has " + listed(flaws) : selector.error),
-                            {format("  {}={}", name, quoted_bytes(value)),
-                             format("SYCL programs refuse it; plain OpenCL programs ignore it.{}", has(flaws, "quotes") ? " cmd's set keeps quotes that follow the = sign." : "")},
-                            {{variable_origin(facts, name), variable_command(facts, name, selector.error.empty() && !cleaned.empty() ? std::optional(cleaned) : std::nullopt)}}});
+        return inquest.add(
+            {Code::EnvInvalid,
+             Severity::Warning,
+             name,
+             format("{} {}", name, selector.error.empty() ? "has " + listed(flaws) : selector.error),
+             {format("  {}={}", name, quoted_bytes(value)),
+              format("SYCL programs refuse it; plain OpenCL programs ignore it.{}",
+                     has(flaws, "quotes") ? " cmd's set keeps quotes that follow the = sign." : "")},
+             {{variable_origin(facts, name),
+               variable_command(facts, name,
+                                selector.error.empty() && !cleaned.empty() ? std::optional(cleaned) : std::nullopt)}}});
     const Loader* loader = default_loader(facts);
     Strings left;
     size_t count = 0;
@@ -31,9 +38,13 @@ void judge_sycl_selector(Inquest& inquest) {
             if (selector.admits_opencl_device(count++, device.is_cpu() ? "cpu" : accelerator ? "fpga" : "gpu"))
                 left.push_back(device.name());
         }
-    inquest.add({Code::EnvHidesDrivers, Severity::Note, name,
-                 format("{} leaves SYCL programs {} of {}{}", name, left.size(), counted(count, "OpenCL device"), left.empty() ? "" : ": " + listed(left)),
-                 {"SYCL leaves out platforms that it cannot use, which may shift the indices."}, {}});
+    inquest.add({Code::EnvHidesDrivers,
+                 Severity::Note,
+                 name,
+                 format("{} leaves SYCL programs {} of {}{}", name, left.size(), counted(count, "OpenCL device"),
+                        left.empty() ? "" : ": " + listed(left)),
+                 {"SYCL leaves out platforms that it cannot use, which may shift the indices."},
+                 {}});
 }
 
 } // namespace icd

@@ -12,9 +12,13 @@ namespace {
 
 constexpr size_t most_lines = 6;
 
-Shell shell_of(const Facts& facts) { return facts.host.windows && !facts.host.cygwin && !facts.host.offline ? Shell::Cmd : Shell::Sh; }
+Shell shell_of(const Facts& facts) {
+    return facts.host.windows && !facts.host.cygwin && !facts.host.offline ? Shell::Cmd : Shell::Sh;
+}
 
-bool takes_sudo(const Facts& facts) { return !facts.host.windows && (!facts.host.elevated || facts.host.caller); }
+bool takes_sudo(const Facts& facts) {
+    return !facts.host.windows && (!facts.host.elevated || facts.host.caller);
+}
 
 Strings carried_options(const Facts& facts, const std::string& command, bool loses_variables) {
     const Request& request = facts.request;
@@ -26,7 +30,8 @@ Strings carried_options(const Facts& facts, const std::string& command, bool los
     const Loader* loader = default_loader(facts);
     if (command == "fix" || command == "scan") {
         carry("--root", request.root);
-        carry("--app", loses_variables && request.app.empty() && loader && !loader->found_by.empty() ? loader->path() : request.app);
+        carry("--app", loses_variables && request.app.empty() && loader && !loader->found_by.empty() ? loader->path()
+                                                                                                     : request.app);
     }
     carry("--vendors-dir", request.vendors_dir);
     carry("--state-dir", command == "fix" ? request.state_dir : "");
@@ -41,9 +46,13 @@ Strings carried_options(const Facts& facts, const std::string& command, bool los
 
 } // namespace
 
-std::string shell_quoted(const Facts& facts, const std::string& word) { return shell_word(word, shell_of(facts)); }
+std::string shell_quoted(const Facts& facts, const std::string& word) {
+    return shell_word(word, shell_of(facts));
+}
 
-std::string as_root(const Facts& facts, const std::string& command) { return takes_sudo(facts) && !facts.host.offline ? "sudo " + command : command; }
+std::string as_root(const Facts& facts, const std::string& command) {
+    return takes_sudo(facts) && !facts.host.offline ? "sudo " + command : command;
+}
 
 std::string doctor_command(const Facts& facts, const Strings& arguments, bool needs_root) {
     const bool sudo = needs_root && takes_sudo(facts);
@@ -51,10 +60,12 @@ std::string doctor_command(const Facts& facts, const Strings& arguments, bool ne
     append(line, arguments);
     const Strings options = carried_options(facts, arguments.front(), sudo);
     line.insert(std::find(line.begin(), line.end(), "--"), options.begin(), options.end());
-    return (sudo ? "sudo " : "") + join(mapped(line, [&](const std::string& word) { return shell_quoted(facts, word); }), " ");
+    return (sudo ? "sudo " : "") +
+           join(mapped(line, [&](const std::string& word) { return shell_quoted(facts, word); }), " ");
 }
 
-Advice fix_advice(const Facts& facts, const Store& store, const std::string& what, const Driver* driver, const Strings& options) {
+Advice fix_advice(const Facts& facts, const Store& store, const std::string& what, const Driver* driver,
+                  const Strings& options) {
     Strings arguments{"fix"};
     if (!facts.host.offline)
         arguments.emplace_back("--write");
@@ -63,23 +74,28 @@ Advice fix_advice(const Facts& facts, const Store& store, const std::string& wha
     const bool loses_its_variable = driver && needs_root && !driver->found_by.empty() && driver->found_by != "--search";
     if (driver && (driver->requested || loses_its_variable || !driver->user_owned.empty()) && !has(options, "--driver"))
         append(arguments, {"--driver", driver->real_path});
-    const std::string text = facts.host.offline                      ? "shows the change to make in the image"
+    const std::string text = facts.host.offline                 ? "shows the change to make in the image"
                              : needs_root && facts.host.windows ? what + "; run it in an administrator's prompt"
-                                                                     : what;
+                                                                : what;
     return {text, doctor_command(facts, arguments, needs_root)};
 }
 
 Advice disable_advice(const Facts& facts, const Driver& driver) {
     for (const Store& store : facts.stores)
-        if (store.editable && any_of(store.entries, [&](const Entry& entry) { return entry.naming == Entry::Read && means(entry, driver); }))
-            return fix_advice(facts, store, format("takes {} out of service; undo brings it back", driver.id), nullptr, {"--disable", driver.id});
+        if (store.editable && any_of(store.entries, [&](const Entry& entry) {
+                return entry.naming == Entry::Read && means(entry, driver);
+            }))
+            return fix_advice(facts, store, format("takes {} out of service; undo brings it back", driver.id), nullptr,
+                              {"--disable", driver.id});
     const Entry* entry = registration_of(facts, driver);
-    return {entry ? format("Or remove it from {}, which --disable does not edit.", entry->path == entry->name ? "the variable that lists it" : entry->path)
+    return {entry ? format("Or remove it from {}, which --disable does not edit.",
+                           entry->path == entry->name ? "the variable that lists it" : entry->path)
                   : "Nothing registers it, so no program is harmed."};
 }
 
 std::string variable_command(const Facts& facts, const std::string& name, const std::optional<std::string>& value) {
-    const bool spellable = !value || shell_of(facts) != Shell::Cmd || value->find_first_of("\"%\r\n") == std::string::npos;
+    const bool spellable =
+        !value || shell_of(facts) != Shell::Cmd || value->find_first_of("\"%\r\n") == std::string::npos;
     return shell_assignment(name, spellable ? value : std::nullopt, shell_of(facts));
 }
 
@@ -91,7 +107,8 @@ std::string variable_origin(const Facts& facts, const std::string& name) {
 std::vector<Advice> install_advice(const Facts& facts, std::string_view what, const std::string& otherwise) {
     std::string command = install_command(facts.host.distribution, what);
     std::string remark(install_remark(facts.host.distribution, what));
-    const Gpu* nvidia = first_where(facts.hardware.gpus, [](const Gpu& gpu) { return gpu.module == "nvidia" && !gpu.module_version.empty(); });
+    const Gpu* nvidia = first_where(
+        facts.hardware.gpus, [](const Gpu& gpu) { return gpu.module == "nvidia" && !gpu.module_version.empty(); });
     if (nvidia && contains(command, "NNN")) {
         command = replace_all(command, "NNN", split(nvidia->module_version, '.').front());
         remark.clear();
@@ -116,7 +133,9 @@ std::string devices_phrase(const Probe& probe, const std::string& otherwise) {
     for (const Platform& platform : probe.platforms)
         for (const Device& device : platform.devices)
             ++counts[device.name()];
-    const Strings names = mapped(counts, [](const auto& kind) { return kind.second == 1 ? kind.first : format("{} ({} of them)", kind.first, kind.second); });
+    const Strings names = mapped(counts, [](const auto& kind) {
+        return kind.second == 1 ? kind.first : format("{} ({} of them)", kind.first, kind.second);
+    });
     return names.empty() ? otherwise : names.size() > 3 ? counted(probe.device_count(), "device") : listed(names);
 }
 
@@ -125,11 +144,13 @@ std::string ids_phrase(const std::vector<const Driver*>& drivers) {
 }
 
 std::string loader_phrase(const Loader& loader) {
-    return loader.cygwin ? "Cygwin's loader" : loader.traits().kind == LoaderTraits::Unknown ? file_name(loader.path()) : std::string(kind_title(loader.traits().kind));
+    return loader.cygwin                                   ? "Cygwin's loader"
+           : loader.traits().kind == LoaderTraits::Unknown ? file_name(loader.path())
+                                                           : std::string(kind_title(loader.traits().kind));
 }
 
 Strings own_words(const std::string& output, const std::string& heading) {
-    
+
     constexpr size_t longest_line = 300;
     const Strings lines = words(output, "\r\n");
     Strings evidence(lines.empty() ? 0 : 1, heading);
@@ -152,7 +173,9 @@ std::string how_it_declined(const Probe& probe) {
 }
 
 bool offers_a_gpu(const Probe& probe) {
-    return any_of(probe.platforms, [](const Platform& platform) { return any_of(platform.devices, [](const Device& d) { return d.is_gpu(); }); });
+    return any_of(probe.platforms, [](const Platform& platform) {
+        return any_of(platform.devices, [](const Device& d) { return d.is_gpu(); });
+    });
 }
 
 } // namespace icd

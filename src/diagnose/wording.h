@@ -13,7 +13,8 @@ std::string as_root(const Facts& facts, const std::string& command);
 /// icd-doctor with these arguments, and with the options that this run needs to see the same machine.
 std::string doctor_command(const Facts& facts, const Strings& arguments, bool needs_root = false);
 /// `what` is the effect, such as "creates /etc/OpenCL/vendors/nvidia.icd".
-Advice fix_advice(const Facts& facts, const Store& store, const std::string& what, const Driver* driver = nullptr, const Strings& options = {});
+Advice fix_advice(const Facts& facts, const Store& store, const std::string& what, const Driver* driver = nullptr,
+                  const Strings& options = {});
 /// The store of the entry that `--disable` would act on decides whether it takes root.
 Advice disable_advice(const Facts& facts, const Driver& driver);
 std::string variable_command(const Facts& facts, const std::string& name, const std::optional<std::string>& value);

@@ -31,7 +31,8 @@ LoaderTraits::Kind kind_from_strings(std::string_view bytes) {
         return LoaderTraits::OclIcd;
     if (contains(bytes, "Khronos OpenCL ICD Loader") || contains(bytes, R"(Khronos\OpenCL\Vendors)"))
         return LoaderTraits::Khronos;
-    if (contains(bytes, "OpenCL/vendors/") && (contains(bytes, "OCL_ICD_FILENAMES") || contains(bytes, "OCL_ICD_VENDORS")))
+    if (contains(bytes, "OpenCL/vendors/") &&
+        (contains(bytes, "OCL_ICD_FILENAMES") || contains(bytes, "OCL_ICD_VENDORS")))
         return LoaderTraits::Nvidia;
     if (contains(bytes, "OCL_ICD_FILENAMES"))
         return LoaderTraits::Khronos;
@@ -90,10 +91,10 @@ Library classify(const Disk& disk, const std::string& path) {
     library.id = info.id;
     const auto source = disk.open(path);
     if (!source) {
-        library.kind = info.kind == FileKind::Absent                                      ? Library::Missing
-                       : info.kind == FileKind::Directory                                 ? Library::Directory
+        library.kind = info.kind == FileKind::Absent                                     ? Library::Missing
+                       : info.kind == FileKind::Directory                                ? Library::Directory
                        : info.kind == FileKind::Denied || info.kind == FileKind::Regular ? Library::Denied
-                                                                                          : Library::NotALibrary;
+                                                                                         : Library::NotALibrary;
         return library;
     }
     library.kind = Library::NotALibrary;
@@ -103,7 +104,8 @@ Library classify(const Disk& disk, const std::string& path) {
         classify_binary(*pe, *source, library);
         if (library.kind > Library::Other) {
             library.version = pe->version().file_version;
-            library.needs_cygwin = any_of(pe->imports(), [](const PeImport& i) { return same_ignoring_case(i.library, "cygwin1.dll"); });
+            library.needs_cygwin =
+                any_of(pe->imports(), [](const PeImport& i) { return same_ignoring_case(i.library, "cygwin1.dll"); });
         }
     }
     return library;

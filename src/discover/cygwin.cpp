@@ -23,7 +23,8 @@ Strings roots_in_registry(Site& site) {
     Strings roots;
     for (const char* hive : {R"(HKLM\SOFTWARE)", R"(HKLM\SOFTWARE\WOW6432Node)", R"(HKCU\SOFTWARE)"})
         for (const std::string key : {"setup", "Installations"})
-            for (const RegistryValue& value : os::read_key(format("{}\\Cygwin\\{}", hive, key)).value_or(std::vector<RegistryValue>())) {
+            for (const RegistryValue& value :
+                 os::read_key(format("{}\\Cygwin\\{}", hive, key)).value_or(std::vector<RegistryValue>())) {
                 const std::string root = replace_all(text_of(value), R"(\??\)", "");
                 if (!is_windows_path(root) || (key == "setup" && !same_ignoring_case(value.name, "rootdir")))
                     continue;
@@ -44,11 +45,14 @@ std::string drive_prefix_in(std::string_view fstab) {
     return prefix;
 }
 
-std::string cygwin_loader_path(const Site& site, const CygwinTree& tree) { return find_in_tree(site, tree.root, "cygOpenCL-1.dll"); }
+std::string cygwin_loader_path(const Site& site, const CygwinTree& tree) {
+    return find_in_tree(site, tree.root, "cygOpenCL-1.dll");
+}
 
 std::vector<CygwinTree> find_cygwin_trees(Site& site) {
     const auto is_cygwin = [&](const std::string& root) {
-        return site.disk.exists(find_in_tree(site, root, "cygwin1.dll")) || site.disk.exists(cygwin_loader_path(site, {root}));
+        return site.disk.exists(find_in_tree(site, root, "cygwin1.dll")) ||
+               site.disk.exists(cygwin_loader_path(site, {root}));
     };
     Strings roots;
     if (site.host.cygwin) {
@@ -58,7 +62,8 @@ std::vector<CygwinTree> find_cygwin_trees(Site& site) {
     for (const std::string& given : site.request.cygwin_roots) {
         roots.push_back(site.absolute(given));
         if (!is_cygwin(roots.back()))
-            throw UsageError(format("--cygwin-root {}: neither it nor a folder in it holds cygwin1.dll or cygOpenCL-1.dll.", given));
+            throw UsageError(
+                format("--cygwin-root {}: neither it nor a folder in it holds cygwin1.dll or cygOpenCL-1.dll.", given));
     }
     if (!site.host.offline)
         append(roots, roots_in_registry(site));

@@ -44,7 +44,8 @@ Facts discover(const Request& request) {
     find_drivers(site, adapters, facts);
     find_broken_layers(site, facts);
     find_variable_sources(site, facts);
-    if (const Library runtime = site.host.windows ? Library() : site.find("libstdc++.so.6"); runtime.is_binary() && site.objection_to(runtime).empty())
+    if (const Library runtime = site.host.windows ? Library() : site.find("libstdc++.so.6");
+        runtime.is_binary() && site.objection_to(runtime).empty())
         facts.cpp_runtime = runtime.path;
     trace("discovery done");
     return facts;

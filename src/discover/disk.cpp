@@ -28,7 +28,8 @@ std::string Disk::spelling_on_disk(const std::string& directory, const std::stri
     if (!windows_ || os::link_status(join_path(directory, name)).exists())
         return name;
     const auto items = os::list_directory(directory, most_names_compared).value_or(std::vector<DirectoryItem>());
-    const auto* found = first_where(items, [&](const DirectoryItem& item) { return same_ignoring_case(item.name, name); });
+    const auto* found =
+        first_where(items, [&](const DirectoryItem& item) { return same_ignoring_case(item.name, name); });
     return found ? found->name : name;
 }
 
@@ -75,23 +76,33 @@ std::string Disk::real_path(const std::string& path) const {
     return inside.empty() ? path : windows_ ? join_path("C:\\", inside.substr(1)) : inside;
 }
 
-FileInfo Disk::status(const std::string& path) const { return os::status(host_path(path)); }
+FileInfo Disk::status(const std::string& path) const {
+    return os::status(host_path(path));
+}
 
-FileInfo Disk::link_status(const std::string& path) const { return os::link_status(host_path(path, false)); }
+FileInfo Disk::link_status(const std::string& path) const {
+    return os::link_status(host_path(path, false));
+}
 
 std::optional<std::vector<DirectoryItem>> Disk::list(const std::string& path, size_t limit) const {
     return os::list_directory(host_path(path), limit);
 }
 
-std::unique_ptr<ByteSource> Disk::open(const std::string& path) const { return os::open_file(host_path(path)); }
+std::unique_ptr<ByteSource> Disk::open(const std::string& path) const {
+    return os::open_file(host_path(path));
+}
 
 std::optional<std::string> Disk::read(const std::string& path, size_t limit) const {
     return os::read_file(host_path(path), limit);
 }
 
-std::string Disk::text(const std::string& path) const { return trim(read(path, 256 << 10).value_or("")); }
+std::string Disk::text(const std::string& path) const {
+    return trim(read(path, 256 << 10).value_or(""));
+}
 
-std::string Disk::read_link(const std::string& path) const { return os::read_link(host_path(path, false)); }
+std::string Disk::read_link(const std::string& path) const {
+    return os::read_link(host_path(path, false));
+}
 
 Strings Disk::expand(const std::string& pattern) const {
     if (!contains(pattern, "*"))
@@ -103,7 +114,8 @@ Strings Disk::expand(const std::string& pattern) const {
         if (contains(last, "*"))
             names = mapped(list(parent, most_names_compared).value_or(std::vector<DirectoryItem>()),
                            [](const DirectoryItem& item) { return item.name; });
-        erase_where(names, [&](const std::string& name) { return !matches(name, last) || !exists(join_path(parent, name)); });
+        erase_where(names,
+                    [&](const std::string& name) { return !matches(name, last) || !exists(join_path(parent, name)); });
         std::sort(names.rbegin(), names.rend(), version_less);
         append(found, mapped(names, [&](const std::string& name) { return join_path(parent, name); }));
     }

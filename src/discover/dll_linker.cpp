@@ -14,7 +14,9 @@ namespace {
 constexpr size_t most_dependencies = 1024;
 
 /// Windows maps these names to other DLLs; no such files need exist.
-bool is_api_set(const std::string& name) { return matches(name, "api-ms-*") || matches(name, "ext-ms-*"); }
+bool is_api_set(const std::string& name) {
+    return matches(name, "api-ms-*") || matches(name, "ext-ms-*");
+}
 
 class DllLinker final : public Linker {
 public:
@@ -51,7 +53,8 @@ private:
         return order;
     }
 
-    Library find_from(const std::string& folder, const std::string& name, const std::string& architecture, Scope scope) const {
+    Library find_from(const std::string& folder, const std::string& name, const std::string& architecture,
+                      Scope scope) const {
         // The file system calls would drop a CR or refuse a quote in their own ways; LoadLibrary finds nothing.
         const bool spellable = !name.empty() && name.find_first_of("\r\n\t\"") == std::string::npos;
         Library best;
@@ -73,7 +76,8 @@ private:
             return found.is_binary() ? architecture + " code" : "part of its content";
         const auto source = disk_.open(found.path);
         const auto pe = source ? PeFile::parse(*source) : std::nullopt;
-        const std::string* absent = first_where(import.functions, [&](const std::string& f) { return pe && !pe->exports(f); });
+        const std::string* absent =
+            first_where(import.functions, [&](const std::string& f) { return pe && !pe->exports(f); });
         return absent ? "the function " + *absent : "";
     }
 
@@ -92,7 +96,8 @@ private:
              !queue.empty() && seen.size() < most_dependencies; queue.pop_front()) {
             for (const PeImport& import : imports_of(queue.front().first)) {
                 const std::string name = lower(import.library);
-                const bool excused = is_api_set(name) || (!has_runtime && has(words("kernel32.dll msvcrt.dll advapi32.dll"), name));
+                const bool excused =
+                    is_api_set(name) || (!has_runtime && has(words("kernel32.dll msvcrt.dll advapi32.dll"), name));
                 if (excused || !seen.insert(name).second)
                     continue;
                 Strings chain = queue.front().second;
@@ -101,7 +106,8 @@ private:
                 const bool missing = found.kind == Library::Missing;
                 const std::string lacks = missing ? "" : lack_of(found, import, architecture);
                 if (missing || !lacks.empty()) {
-                    result.missing.push_back({chain, lacks, missing ? "" : found.path, "", search_order(parent_of(start), architecture, EveryProcess)});
+                    result.missing.push_back({chain, lacks, missing ? "" : found.path, "",
+                                              search_order(parent_of(start), architecture, EveryProcess)});
                     result.missing.back().sought.emplace_back("PATH");
                     continue;
                 }
@@ -123,8 +129,12 @@ private:
 
 } // namespace
 
-std::string windows_directory(const Host& host) { return host.variable("SYSTEMROOT").value_or("C:\\Windows"); }
+std::string windows_directory(const Host& host) {
+    return host.variable("SYSTEMROOT").value_or("C:\\Windows");
+}
 
-std::unique_ptr<Linker> make_dll_linker(const Disk& disk, const Host& host) { return std::make_unique<DllLinker>(disk, host); }
+std::unique_ptr<Linker> make_dll_linker(const Disk& disk, const Host& host) {
+    return std::make_unique<DllLinker>(disk, host);
+}
 
 } // namespace icd

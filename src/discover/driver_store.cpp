@@ -13,7 +13,8 @@ constexpr size_t largest_inf = 16 << 20;
 
 std::string package_of(const std::string& path) {
     const Strings folders = ancestors_of(path);
-    const std::string* package = first_where(folders, [](const std::string& f) { return matches(parent_of(f), "*\\DriverStore\\FileRepository"); });
+    const std::string* package = first_where(
+        folders, [](const std::string& f) { return matches(parent_of(f), "*\\DriverStore\\FileRepository"); });
     return package ? *package : "";
 }
 
@@ -33,7 +34,9 @@ bool is_named_in(const Facts& facts, const Driver& driver, Store::Kind kind) {
 /// Any value will do: a package whose OpenCLDriverName was lost still supplies the adapter's other libraries.
 bool is_used_by(const std::vector<Adapter>& adapters, const std::string& package) {
     return any_of(adapters, [&](const Adapter& adapter) {
-        return any_of(adapter.values, [&](const RegistryValue& value) { return contains(lower(text_of(value)), lower(file_name(package))); });
+        return any_of(adapter.values, [&](const RegistryValue& value) {
+            return contains(lower(text_of(value)), lower(file_name(package)));
+        });
     });
 }
 
@@ -51,18 +54,22 @@ void judge_packages(const Site& site, const std::vector<Adapter>& adapters, Fact
             continue;
         const auto named_instead = [&](const auto& related) {
             return any_of(facts.drivers, [&](const Driver& other) {
-                return other.library.architecture == driver.library.architecture && related(other) && is_named_in(facts, other, Store::Adapters);
+                return other.library.architecture == driver.library.architecture && related(other) &&
+                       is_named_in(facts, other, Store::Adapters);
             });
         };
-        const bool inf_names_another = !inf.opencl_drivers.empty() && !any_of(inf.opencl_drivers, [&](const std::string& name) {
-            return same_ignoring_case(name, file_name(driver.real_path));
-        });
+        const bool inf_names_another =
+            !inf.opencl_drivers.empty() && !any_of(inf.opencl_drivers, [&](const std::string& name) {
+                return same_ignoring_case(name, file_name(driver.real_path));
+            });
         const bool replaced = named_instead([&](const Driver& other) { return other.family() == driver.family(); });
         // Intel's packages of 2015 to 2017 register themselves in the Vendors key instead.
-        const bool in_use = site.host.offline || is_used_by(adapters, driver.package) || (!replaced && is_named_in(facts, driver, Store::RegistryKey));
+        const bool in_use = site.host.offline || is_used_by(adapters, driver.package) ||
+                            (!replaced && is_named_in(facts, driver, Store::RegistryKey));
         if (!in_use)
             driver.standing = Driver::Leftover;
-        else if (inf_names_another || named_instead([&](const Driver& other) { return same_path(other.package, driver.package); }))
+        else if (inf_names_another ||
+                 named_instead([&](const Driver& other) { return same_path(other.package, driver.package); }))
             driver.standing = Driver::Companion;
     }
 }

@@ -41,14 +41,18 @@ void add_from_entries(const Site& site, const Facts& facts, Collection& collecti
     for (const Store& store : facts.stores)
         for (const Entry& entry : store.entries)
             for (const Target& target : entry.targets) {
-                const bool by_path = !has_separator(target.name) && !site.host.windows &&
-                                     !(site.linker->find(target.name, target.library.architecture, Linker::EveryProcess).id == target.library.id);
-                collection.add(target.library, !store.variable.empty() ? store.variable : by_path ? "LD_LIBRARY_PATH" : "");
+                const bool by_path =
+                    !has_separator(target.name) && !site.host.windows &&
+                    !(site.linker->find(target.name, target.library.architecture, Linker::EveryProcess).id ==
+                      target.library.id);
+                collection.add(target.library, !store.variable.empty() ? store.variable
+                                               : by_path               ? "LD_LIBRARY_PATH"
+                                                                       : "");
             }
 }
 
-void add_requested(const Site& site, Collection& collection) {
-    for (const std::string& given : site.request.drivers) {
+void add_named(const Site& site, const Strings& names, bool requested, Collection& collection) {
+    for (const std::string& given : names) {
         const std::string path = site.absolute(given);
         if (!has_separator(given) && !site.disk.exists(path))
             continue; // An id, which can be looked up only once all have theirs.
@@ -58,18 +62,21 @@ void add_requested(const Site& site, Collection& collection) {
                                     library.kind == Library::Missing  ? "there is no such file"
                                     : library.kind == Library::Loader ? "that is a loader, not a driver"
                                                                       : "that is not an OpenCL driver"));
-        collection.add(library, "--driver")->requested = true;
+        collection.add(library, "--driver")->requested = requested;
     }
 }
 
 Strings missing_companions(const Site& site, const Driver& driver) {
     Strings missing;
-    for (const std::string& alternatives : driver.vendor && !site.host.windows ? words(driver.vendor->companions) : Strings()) {
+    for (const std::string& alternatives :
+         driver.vendor && !site.host.windows ? words(driver.vendor->companions) : Strings()) {
         const auto is_installed = [&](const std::string& name) {
             return site.linker->find_for(driver.real_path, name).is_binary() ||
-                   any_of(Strings{parent_of(driver.real_path), parent_of(parent_of(driver.real_path))},
-                          [&](const std::string& folder) { return !site.disk.expand(join_path(folder, name)).empty(); }) ||
-                   (contains(name, "*") && any_of(site.linker->cached_paths(), [&](const std::string& p) { return matches(file_name(p), name); }));
+                   any_of(
+                       Strings{parent_of(driver.real_path), parent_of(parent_of(driver.real_path))},
+                       [&](const std::string& folder) { return !site.disk.expand(join_path(folder, name)).empty(); }) ||
+                   (contains(name, "*") && any_of(site.linker->cached_paths(),
+                                                  [&](const std::string& p) { return matches(file_name(p), name); }));
         };
         if (!any_of(words(alternatives, "|"), is_installed))
             missing.push_back(trim(words(alternatives, "|").front(), "*"));
@@ -114,7 +121,12 @@ void describe(Site& site, Driver& driver) {
     if (site.host.windows)
         return;
     driver.closed = closed_part(site, driver.real_path);
-    const std::string* runtime = first_where(dependencies.files, [](const std::string& f) { return file_name(f) == "libstdc++.so.6"; });
+    for (const std::string& directory : words(site.host.variable("LD_LIBRARY_PATH").value_or(""), ":"))
+        for (const std::string& file : dependencies.files)
+            if (same_path(parent_of(file), site.absolute(directory)))
+                add_once(driver.shadowing_files, file);
+    const std::string* runtime =
+        first_where(dependencies.files, [](const std::string& f) { return file_name(f) == "libstdc++.so.6"; });
     if (runtime && !(site.disk.status(*runtime).id == site.find("libstdc++.so.6").id))
         driver.own_cpp_runtime = *runtime;
 }
@@ -124,8 +136,9 @@ void assign_ids(Facts& facts) {
     const auto in_use = loader ? loaded_from(facts, *loader, loader->stores) : std::vector<const Driver*>();
     std::map<FileId, std::tuple<bool, bool, bool, bool, bool>> ranks;
     for (const Driver& driver : facts.drivers)
-        ranks[driver.library.id] = {!driver.native, driver.standing >= Driver::Leftover && driver.standing != Driver::Private,
-                                    !has(in_use, &driver), !registration_of(facts, driver), driver.standing == Driver::Private};
+        ranks[driver.library.id] = {
+            !driver.native, driver.standing >= Driver::Leftover && driver.standing != Driver::Private,
+            !has(in_use, &driver), !registration_of(facts, driver), driver.standing == Driver::Private};
     std::stable_sort(facts.drivers.begin(), facts.drivers.end(),
                      [&](const Driver& a, const Driver& b) { return ranks[a.library.id] < ranks[b.library.id]; });
     std::map<std::string, size_t> copies;
@@ -135,7 +148,8 @@ void assign_ids(Facts& facts) {
             driver.id = format("{}-{}", driver.family(), copies[driver.id]);
         trace(format("driver {}: {}", driver.id, driver.path()));
     }
-    std::sort(facts.drivers.begin(), facts.drivers.end(), [](const Driver& a, const Driver& b) { return version_less(a.id, b.id); });
+    std::sort(facts.drivers.begin(), facts.drivers.end(),
+              [](const Driver& a, const Driver& b) { return version_less(a.id, b.id); });
 }
 
 } // namespace
@@ -143,11 +157,13 @@ void assign_ids(Facts& facts) {
 void find_drivers(Site& site, const std::vector<Adapter>& adapters, Facts& facts) {
     Collection collection(facts.drivers);
     add_from_entries(site, facts, collection);
-    add_requested(site, collection);
+    add_named(site, site.request.candidates, false, collection);
+    add_named(site, site.request.drivers, true, collection);
     for (const Sighting& sighting : walk_for_drivers(site, facts)) {
         const Library library = classify(site.disk, sighting.path);
         collection.add(library, sighting.found_by);
-        if (library.kind == Library::Loader && !default_loader(facts) && file_name(library.path) != "liboclgrind-rt.so" &&
+        if (library.kind == Library::Loader && !default_loader(facts) &&
+            file_name(library.path) != "liboclgrind-rt.so" &&
             !any_of(facts.foreign_loaders, [&](const Library& known) { return known.id == library.id; }))
             facts.foreign_loaders.push_back(library);
     }

@@ -38,24 +38,28 @@ class ElfLinker final : public Linker {
 public:
     ElfLinker(const Disk& disk, const Host& host) : disk_(disk), host_(host) {
         cache_ = parse_ld_cache(disk.read("/etc/ld.so.cache", largest_cache).value_or(""));
-        for (const char* pattern : {"/usr/lib/*-linux-*", "/lib/*-linux-*", "/usr/lib64", "/lib64", "/usr/lib", "/lib", "/usr/lib32"})
+        for (const char* pattern :
+             {"/usr/lib/*-linux-*", "/lib/*-linux-*", "/usr/lib64", "/lib64", "/usr/lib", "/lib", "/usr/lib32"})
             for (const std::string& directory : disk.expand(pattern))
                 add_once(defaults_, disk.real_path(directory));
         for (const std::string& file : disk.expand("/etc/ld-musl-*.path"))
             append(defaults_, words(disk.text(file), ":\n"));
         // An image without a cache gets one at its first ldconfig.
-        for (const std::string& file : cache_.empty() && disk.is_image() ? disk.expand("/etc/ld.so.conf.d/*.conf") : Strings())
+        for (const std::string& file :
+             cache_.empty() && disk.is_image() ? disk.expand("/etc/ld.so.conf.d/*.conf") : Strings())
             append(defaults_, words(disk.text(file), "\n"));
         for (const std::string& directory : words(host.variable("LD_LIBRARY_PATH").value_or(""), ":;"))
             library_path_.push_back(absolute(directory));
-        has_runtime_ = !disk.is_image() || !locate("libc.so.6", host.architecture, {}).empty() || !disk.expand("/lib/ld-musl-*").empty();
+        has_runtime_ = !disk.is_image() || !locate("libc.so.6", host.architecture, {}).empty() ||
+                       !disk.expand("/lib/ld-musl-*").empty();
     }
 
     Library find(const std::string& name, const std::string& architecture, Scope scope) override {
         const SearchPath search{{}, {}, scope};
         std::string path = locate(name, architecture, search);
         if (const Strings others = path.empty() ? candidates(name, search) : Strings(); !others.empty()) {
-            const std::string* present = first_where(others, [&](const std::string& p) { return disk_.status(p).kind != FileKind::Absent; });
+            const std::string* present =
+                first_where(others, [&](const std::string& p) { return disk_.status(p).kind != FileKind::Absent; });
             path = present ? *present : contains(name, "/") ? others.front() : "";
         }
         Library library = path.empty() ? Library() : classify(disk_, path);
@@ -101,8 +105,8 @@ private:
         const auto [found, is_new] = objects_.try_emplace(path);
         const auto source = is_new ? disk_.open(path) : nullptr;
         if (const auto elf = source ? ElfFile::parse(*source) : std::nullopt)
-            found->second = {elf->architecture(), elf->is_damaged(), elf->soname(), elf->needed(), elf->rpath(),
-                             elf->runpath(), elf->needed_versions(), elf->defined_versions()};
+            found->second = {elf->architecture(), elf->is_damaged(), elf->soname(),          elf->needed(),
+                             elf->rpath(),        elf->runpath(),    elf->needed_versions(), elf->defined_versions()};
         return found->second;
     }
 
@@ -120,8 +124,10 @@ private:
         const auto expanded = [&](const Strings& directories) {
             Strings all;
             for (const std::string& directory : directories)
-                append(all, with_lib_expanded(absolute(replace_all(replace_all(directory, "${ORIGIN}", "$ORIGIN"), "$ORIGIN", parent_of(path)))));
-            return mapped(all, [&](const std::string& d) { return contains(d, "/..") ? disk_.real_path(d) : normalized(d); });
+                append(all, with_lib_expanded(absolute(replace_all(replace_all(directory, "${ORIGIN}", "$ORIGIN"),
+                                                                   "$ORIGIN", parent_of(path)))));
+            return mapped(
+                all, [&](const std::string& d) { return contains(d, "/..") ? disk_.real_path(d) : normalized(d); });
         };
         const Object& self = object(path);
         if (!self.runpath.empty()) // RUNPATH turns every RPATH off.
@@ -165,23 +171,28 @@ private:
         if (found.architecture.empty() || found.damaged)
             return "part of its content";
         const VersionNeed* unmet = first_where(user.needed_versions, [&](const VersionNeed& need) {
-            return need.library == name && !found.defined_versions.empty() && !has(found.defined_versions, need.version);
+            return need.library == name && !found.defined_versions.empty() &&
+                   !has(found.defined_versions, need.version);
         });
         return unmet ? "version " + unmet->version : "";
     }
 
-    void check_need(const Pending& user, const std::string& name, const std::string& path, SearchPath search, Dependencies& result) {
+    void check_need(const Pending& user, const std::string& name, const std::string& path, SearchPath search,
+                    Dependencies& result) {
         const Object& self = object(user.path);
         MissingDependency missing{user.chain, path.empty() ? "" : lack_of(self, name, path), path, {}, {}};
         missing.chain.push_back(name);
-        const auto same = [&](const MissingDependency& m) { return m.chain.back() == name && m.lacks == missing.lacks; };
+        const auto same = [&](const MissingDependency& m) {
+            return m.chain.back() == name && m.lacks == missing.lacks;
+        };
         if ((!path.empty() && missing.lacks.empty()) || any_of(result.missing, same))
             return;
         missing.sought = directories_before_cache(search);
         missing.sought.emplace_back("/etc/ld.so.cache");
         append(missing.sought, defaults_);
         search.scope = EveryProcess;
-        if (const std::string other = locate(name, self.architecture, search); !other.empty() && lack_of(self, name, other).empty())
+        if (const std::string other = locate(name, self.architecture, search);
+            !other.empty() && lack_of(self, name, other).empty())
             missing.shadowed = other;
         result.missing.push_back(missing);
     }
@@ -189,7 +200,8 @@ private:
     Dependencies trace_dependencies(const std::string& start) {
         Dependencies result;
         std::map<std::string, std::string> loaded{{object(start).soname, start}};
-        for (std::deque<Pending> queue{{start, {file_name(start)}, {}}}; !queue.empty() && loaded.size() < most_dependencies; queue.pop_front()) {
+        for (std::deque<Pending> queue{{start, {file_name(start)}, {}}};
+             !queue.empty() && loaded.size() < most_dependencies; queue.pop_front()) {
             const Pending& user = queue.front();
             const SearchPath search = search_path_of(user.path, user.inherited_rpath);
             for (const std::string& name : object(user.path).needed) {
@@ -202,7 +214,8 @@ private:
                 if (!is_new || found->second.empty())
                     continue;
                 result.files.push_back(found->second);
-                queue.push_back({found->second, user.chain, search.runpath.empty() ? search.rpath : user.inherited_rpath});
+                queue.push_back(
+                    {found->second, user.chain, search.runpath.empty() ? search.rpath : user.inherited_rpath});
                 queue.back().chain.push_back(name);
             }
         }
@@ -211,8 +224,9 @@ private:
 
     /// One layer of an image has no C library, and that is no fault of its drivers.
     static bool is_runtime(const std::string& name) {
-        return any_of(words("libc.* libm.so.* libdl.so.* libpthread.so.* librt.so.* ld-linux* libgcc_s.so.* libstdc++.so.*"),
-                      [&](const std::string& pattern) { return matches(name, pattern); });
+        return any_of(
+            words("libc.* libm.so.* libdl.so.* libpthread.so.* librt.so.* ld-linux* libgcc_s.so.* libstdc++.so.*"),
+            [&](const std::string& pattern) { return matches(name, pattern); });
     }
 
     const Disk& disk_;
@@ -227,6 +241,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Linker> make_elf_linker(const Disk& disk, const Host& host) { return std::make_unique<ElfLinker>(disk, host); }
+std::unique_ptr<Linker> make_elf_linker(const Disk& disk, const Host& host) {
+    return std::make_unique<ElfLinker>(disk, host);
+}
 
 } // namespace icd

@@ -11,7 +11,9 @@ namespace {
 
 constexpr std::string_view cygwin_link_mark = "!<symlink>";
 
-bool is_name_character(char c) { return c == '_' || (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z'); }
+bool is_name_character(char c) {
+    return c == '_' || (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+}
 
 /// The name of the variable that begins at `at`, and the length of its whole spelling.
 std::pair<std::string, size_t> variable_at(const std::string& text, size_t at) {
@@ -39,7 +41,8 @@ std::optional<std::string> value_for_expansion(const Host& host, const std::stri
 Library open_in_cygwin(const Site& site, const CygwinTree& tree, const std::string& name) {
     if (has_separator(name))
         return site.find(is_absolute(name) ? tree.to_windows(name) : join_path(tree.root, name));
-    const std::string stem = starts_with(name, "lib") && contains(name, ".so") ? name.substr(3, name.find(".so") - 3) : "";
+    const std::string stem =
+        starts_with(name, "lib") && contains(name, ".so") ? name.substr(3, name.find(".so") - 3) : "";
     for (const char* folder : {"/usr/bin/", "/usr/lib/"})
         for (const std::string& spelling : {name, "cyg" + stem + ".dll", "lib" + stem + ".dll"})
             if (Library library = site.find(tree.to_windows(folder + spelling)); library.is_binary())
@@ -50,7 +53,8 @@ Library open_in_cygwin(const Site& site, const CygwinTree& tree, const std::stri
 /// A relative path was typed in some directory. These are the likely ones.
 Library guess_relative(const Site& site, const Store& store, const std::string& name) {
     const std::string home = value_for_expansion(site.host, "HOME").value_or("/");
-    for (const std::string& guess : {join_path(store.path, name), name, "/" + name, join_path(home, name), file_name(name)})
+    for (const std::string& guess :
+         {join_path(store.path, name), name, "/" + name, join_path(home, name), file_name(name)})
         if (Library library = open_name(site, store, guess); library.is_binary()) {
             library.path = contains(library.path, "./") ? site.disk.real_path(library.path) : library.path;
             return library;
@@ -95,7 +99,9 @@ std::string expand_like_a_shell(const Host& host, const std::string& text, Strin
     if (starts_with(text, "~")) {
         add_once(flaws, "a ~, which no loader expands");
         const std::string user = text.substr(1, text.find('/') - 1);
-        const std::string home = user.empty() ? value_for_expansion(host, "HOME").value_or("~") : user == "root" ? "/root" : "/home/" + user;
+        const std::string home = user.empty()     ? value_for_expansion(host, "HOME").value_or("~")
+                                 : user == "root" ? "/root"
+                                                  : "/home/" + user;
         result.replace(0, user.size() + 1, home);
     }
     for (size_t at = result.find_first_of("$%"); at != std::string::npos; at = result.find_first_of("$%", at)) {
@@ -118,16 +124,19 @@ Entry::Naming naming_of(const std::string& name, const std::string& suffix) {
     };
     if (fits("*disable* *.off *.off.* *-off *_off *.no *.hidden *.inactive *.unused *.ignore *.ignored"))
         return Entry::Disabled;
-    const bool backup = fits("*~ *.bak* *.bkp *.backup* *.old *.orig *.save* *.sw* *.dpkg-* *.ucf-* *.rpm* *.pac* *.apk-new #*# *.tmp");
+    const bool backup =
+        fits("*~ *.bak* *.bkp *.backup* *.old *.orig *.save* *.sw* *.dpkg-* *.ucf-* *.rpm* *.pac* *.apk-new #*# *.tmp");
     return backup || ends_with(name, set_aside_suffix) ? Entry::Backup : Entry::Ignored;
 }
 
 Library open_name(const Site& site, const Store& store, const std::string& name) {
     if (store.cygwin)
         return open_in_cygwin(site, *store.cygwin, name);
-    if (Library own = store.private_loader.empty() ? Library() : site.linker->find_for(store.private_loader, name); own.is_binary())
+    if (Library own = store.private_loader.empty() ? Library() : site.linker->find_for(store.private_loader, name);
+        own.is_binary())
         return own;
-    return site.linker->find(name, store.architecture.empty() ? site.host.architecture : store.architecture, Linker::ThisProcess);
+    return site.linker->find(name, store.architecture.empty() ? site.host.architecture : store.architecture,
+                             Linker::ThisProcess);
 }
 
 void add_target(Site& site, const Store& store, const std::string& name, Entry& entry) {

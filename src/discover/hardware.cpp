@@ -8,7 +8,9 @@
 namespace icd {
 namespace {
 
-unsigned hexadecimal(const std::string& text) { return static_cast<unsigned>(parse_number(text, 16).value_or(0)); }
+unsigned hexadecimal(const std::string& text) {
+    return static_cast<unsigned>(parse_number(text, 16).value_or(0));
+}
 
 const GpuMaker* maker_on_pci(unsigned vendor) {
     return first_where(gpu_makers(), [&](const GpuMaker& maker) { return vendor != 0 && maker.pci_vendor == vendor; });
@@ -34,7 +36,8 @@ public:
             add_board_gpu(device, hardware.gpus);
         add_gpus_known_only_to_nvidia(hardware.gpus);
         hardware.sandbox = sandbox();
-        hardware.wsl = disk_.exists("/dev/dxg") || contains(lower(disk_.text("/proc/sys/kernel/osrelease")), "microsoft");
+        hardware.wsl =
+            disk_.exists("/dev/dxg") || contains(lower(disk_.text("/proc/sys/kernel/osrelease")), "microsoft");
         hardware.wsl_has_nvidia = hardware.wsl && disk_.exists("/usr/lib/wsl/lib/libcuda.so.1");
         hardware.has_nvidia_modprobe = (disk_.status("/usr/bin/nvidia-modprobe").mode & 04000) != 0;
         hardware.selinux_enforcing = disk_.text("/sys/fs/selinux/enforce") == "1";
@@ -60,17 +63,20 @@ private:
     DeviceNode node(const std::string& path) const {
         const FileInfo info = disk_.status(path);
         const Host& host = site_.host;
-        DeviceNode node{path, info.kind != FileKind::Absent && info.kind != FileKind::Directory, info.mode, info.group, os::group_name(info.group)};
+        DeviceNode node{path, info.kind != FileKind::Absent && info.kind != FileKind::Directory, info.mode, info.group,
+                        os::group_name(info.group)};
         if (!node.exists)
             return node;
         if (!os::can_write(disk_.host_path(path)))
-            node.access = mode_admits(info, host.user.id, host.session_groups) ? DeviceNode::Blocked : DeviceNode::Denied;
+            node.access =
+                mode_admits(info, host.user.id, host.session_groups) ? DeviceNode::Blocked : DeviceNode::Denied;
         node.caller_shut_out = host.caller && !mode_admits(info, host.caller->id, host.caller->groups);
         return node;
     }
 
     std::string nvidia_field(const Gpu& gpu, std::string_view label) const {
-        for (const std::string& line : words(disk_.text(format("/proc/driver/nvidia/gpus/{}/information", gpu.address)), "\n"))
+        for (const std::string& line :
+             words(disk_.text(format("/proc/driver/nvidia/gpus/{}/information", gpu.address)), "\n"))
             if (starts_with(line, label))
                 return trim(line.substr(label.size()));
         return {};
@@ -79,7 +85,8 @@ private:
     std::string version_of(const std::string& module) const {
         std::string version = disk_.text(format("/sys/module/{}/version", module));
         // Sandboxes often show /proc and hide /sys/module.
-        for (const std::string& word : version.empty() && module == "nvidia" ? words(disk_.text("/proc/driver/nvidia/version")) : Strings())
+        for (const std::string& word :
+             version.empty() && module == "nvidia" ? words(disk_.text("/proc/driver/nvidia/version")) : Strings())
             if (version.empty() && matches(word, "*.*") && parse_number(replace_all(word, ".", "")))
                 version = word;
         return version;
@@ -98,13 +105,15 @@ private:
         }
         gpu.nodes = mapped(paths, [&](const std::string& path) { return node(path); });
         if (vendor_module && !maker->helper_module.empty())
-            gpu.helper_module_loaded = disk_.exists(format("/sys/module/{}", maker->helper_module)) || !disk_.exists("/sys/module/" + gpu.module);
+            gpu.helper_module_loaded = disk_.exists(format("/sys/module/{}", maker->helper_module)) ||
+                                       !disk_.exists("/sys/module/" + gpu.module);
     }
 
     std::string link_of(const std::string& device) const {
         const auto describe = [&](std::string_view which) {
             const std::string width = disk_.text(format("{}/{}_link_width", device, which));
-            const std::string speed = trim(replace_all(disk_.text(format("{}/{}_link_speed", device, which)), "PCIe", ""));
+            const std::string speed =
+                trim(replace_all(disk_.text(format("{}/{}_link_speed", device, which)), "PCIe", ""));
             return contains(speed, "GT/s") && width != "0" ? format("x{} at {}", width, speed) : "";
         };
         const std::string now = describe("current");
@@ -137,15 +146,18 @@ private:
         gpu.maker = maker ? maker->name : "";
         gpu.name = name_of(gpu);
         gpu.link = link_of(device);
-        read_kernel_side(device, maker, count_where(gpus, [&](const Gpu& other) { return other.maker == gpu.maker; }), gpu);
-        if (!starts_with(gpu.module, "vfio") && gpu.module != "pci-stub" && gpu.module != "pciback") // Kept for a virtual machine.
+        read_kernel_side(device, maker, count_where(gpus, [&](const Gpu& other) { return other.maker == gpu.maker; }),
+                         gpu);
+        if (!starts_with(gpu.module, "vfio") && gpu.module != "pci-stub" &&
+            gpu.module != "pciback") // Kept for a virtual machine.
             gpus.push_back(gpu);
     }
 
     void add_board_gpu(const std::string& device, std::vector<Gpu>& gpus) const {
         for (const std::string& compatible : words(disk_.text(device + "/of_node/compatible"), {"\0", 1}))
             for (const GpuMaker& maker : gpu_makers()) {
-                if (!any_of(words(maker.board_names), [&](const std::string& pattern) { return matches(compatible, pattern); }))
+                if (!any_of(words(maker.board_names),
+                            [&](const std::string& pattern) { return matches(compatible, pattern); }))
                     continue;
                 Gpu gpu;
                 gpu.maker = maker.name;
@@ -189,7 +201,8 @@ Hardware from_adapters(const std::vector<Adapter>& adapters) {
         gpu.pci_vendor = field("ven_");
         gpu.pci_device = field("dev_");
         gpu.awaits_restart = adapter.awaits_restart;
-        const GpuMaker* maker = matches(adapter.hardware_id, "*QCOM*") ? find_gpu_maker("Qualcomm") : maker_on_pci(gpu.pci_vendor);
+        const GpuMaker* maker =
+            matches(adapter.hardware_id, "*QCOM*") ? find_gpu_maker("Qualcomm") : maker_on_pci(gpu.pci_vendor);
         gpu.maker = maker ? maker->name : "";
         if (!adapter.component && (maker || gpu.pci_vendor != 0) && !is_display_only(gpu.pci_vendor, gpu.pci_device))
             hardware.gpus.push_back(gpu);
@@ -202,7 +215,8 @@ Hardware from_adapters(const std::vector<Adapter>& adapters) {
 std::string name_in_pci_ids(std::string_view ids, unsigned vendor, unsigned device) {
     const size_t start = ids.find(format("\n{:04x}  ", vendor));
     const std::string wanted = format("\t{:04x}  ", device);
-    for (size_t at = start == std::string_view::npos ? start : ids.find('\n', start + 1); at != std::string_view::npos;) {
+    for (size_t at = start == std::string_view::npos ? start : ids.find('\n', start + 1);
+         at != std::string_view::npos;) {
         const size_t end = ids.find('\n', at + 1);
         const std::string_view line = ids.substr(at + 1, end - at - 1);
         if (starts_with(line, wanted)) // "GA102 [GeForce RTX 3090]": people know the part in brackets.

@@ -10,13 +10,16 @@
 namespace icd {
 namespace {
 
-std::string own_architecture() { return classify(Disk(""), os::to_windows_path(os::executable_path())).architecture; }
+std::string own_architecture() {
+    return classify(Disk(""), os::to_windows_path(os::executable_path())).architecture;
+}
 
 std::string architecture_of_image(const Disk& disk) {
-    const Strings witnesses = disk.is_windows()
-                                  ? Strings{R"(C:\Windows\System32\kernel32.dll)", R"(C:\Windows\System32\OpenCL.dll)", R"(C:\*\bin\cygwin1.dll)"}
-                                  : words("/bin/sh /usr/bin/env /usr/lib64/libOpenCL.so.1 /usr/lib/*64-linux-*/libOpenCL.so.1 "
-                                          "/usr/lib/*/libOpenCL.so.1 /usr/lib/libOpenCL.so.1");
+    const Strings witnesses =
+        disk.is_windows() ? Strings{R"(C:\Windows\System32\kernel32.dll)", R"(C:\Windows\System32\OpenCL.dll)",
+                                    R"(C:\*\bin\cygwin1.dll)"}
+                          : words("/bin/sh /usr/bin/env /usr/lib64/libOpenCL.so.1 /usr/lib/*64-linux-*/libOpenCL.so.1 "
+                                  "/usr/lib/*/libOpenCL.so.1 /usr/lib/libOpenCL.so.1");
     for (const std::string& pattern : witnesses)
         for (const std::string& path : disk.expand(pattern))
             if (const Library witness = classify(disk, path); !witness.architecture.empty())
@@ -26,7 +29,8 @@ std::string architecture_of_image(const Disk& disk) {
 
 void read_distribution(const Disk& disk, Host& host) {
     Environment release;
-    for (const std::string& line : words(disk.text(disk.exists("/etc/os-release") ? "/etc/os-release" : "/usr/lib/os-release"), "\n"))
+    for (const std::string& line :
+         words(disk.text(disk.exists("/etc/os-release") ? "/etc/os-release" : "/usr/lib/os-release"), "\n"))
         if (const size_t equals = line.find('='); equals != std::string::npos)
             release[line.substr(0, equals)] = trim(line.substr(equals + 1), "\"'\r");
     host.name = value_of(release, "PRETTY_NAME").value_or("Linux");
@@ -42,7 +46,8 @@ std::optional<Account> who_called_sudo(const Host& host) {
 
 void name_ourselves(Host& host) {
     const std::string self = os::executable_path();
-    const std::string name = host.windows && ends_with(self, ".exe") ? file_name(self.substr(0, self.size() - 4)) : file_name(self);
+    const std::string name =
+        host.windows && ends_with(self, ".exe") ? file_name(self.substr(0, self.size() - 4)) : file_name(self);
     const std::string on_path = find_program(host, name);
     host.program = !on_path.empty() && os::status(on_path).id == os::status(self).id ? name : self;
     // Red Hat's sudo leaves /usr/local/bin off its PATH.
@@ -57,7 +62,8 @@ std::string find_program(const Host& host, const std::string& name) {
     const bool native_windows = os::family() == os::Family::Windows;
     for (const std::string& directory : words(host.variable("PATH").value_or(""), native_windows ? ";" : ":")) {
         const std::string path = join_path(directory, native_windows ? name + ".exe" : name);
-        if (const FileInfo info = os::status(path); info.kind == FileKind::Regular && (native_windows || (info.mode & 0111) != 0))
+        if (const FileInfo info = os::status(path);
+            info.kind == FileKind::Regular && (native_windows || (info.mode & 0111) != 0))
             return os::absolute_path(path);
     }
     return {};

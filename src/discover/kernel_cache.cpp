@@ -12,17 +12,22 @@ std::optional<KernelCache> inspect_kernel_cache(const Site& site, const Vendor& 
     if (variables.empty() || site.host.offline || site.host.windows)
         return std::nullopt;
     KernelCache cache;
-    const std::string* set = first_where(variables, [&](const std::string& name) { return !site.host.variable(name).value_or("").empty(); });
+    const std::string* set =
+        first_where(variables, [&](const std::string& name) { return !site.host.variable(name).value_or("").empty(); });
     cache.variable = set ? *set : "";
     const std::string base = set ? os::absolute_path(site.host.variable(*set).value_or("")) : "/tmp";
-    cache.directory = set == variables.data() ? base : join_path(base, format("{}{}/kcache", cache.variable == "HOME" ? ".cache/" : "", vendor.id));
+    cache.directory =
+        set == variables.data()
+            ? base
+            : join_path(base, format("{}{}/kcache", cache.variable == "HOME" ? ".cache/" : "", vendor.id));
 
     const std::string existing = os::nearest_existing(cache.directory);
     const FileInfo info = os::status(existing);
     const os::Volume volume = os::volume_of(existing);
     if (info.kind != FileKind::Directory || !os::can_write(existing)) {
         cache.obstacle = existing;
-        cache.owned_by_root = info.kind == FileKind::Directory && info.owner == 0 && !volume.read_only && is_within(existing, site.host.home());
+        cache.owned_by_root = info.kind == FileKind::Directory && info.owner == 0 && !volume.read_only &&
+                              is_within(existing, site.host.home());
         cache.reason = info.kind != FileKind::Directory ? "is not a directory"
                        : volume.read_only               ? "is on a read-only file system"
                        : cache.owned_by_root            ? "belongs to root"

@@ -6,7 +6,9 @@
 namespace icd {
 namespace {
 
-bool has_digit(const std::string& name) { return name.find_first_of("0123456789") != std::string::npos; }
+bool has_digit(const std::string& name) {
+    return name.find_first_of("0123456789") != std::string::npos;
+}
 
 /// Replaces rocm-6.4.2 by the link rocm beside it, and 2025.0 by latest.
 std::string unversioned_directory(Site& site, const std::string& directory) {
@@ -18,7 +20,8 @@ std::string unversioned_directory(Site& site, const std::string& directory) {
     const bool versioned = has_digit(name) && (contains(name, ".") || stem.empty() || contains(name, stem + "-"));
     for (const std::string& alias : versioned ? Strings{stem, "latest", "current"} : Strings()) {
         const std::string path = join_path(parent, alias);
-        if (!alias.empty() && site.disk.status(path).id == site.disk.status(directory).id && site.trust.objection_to_path(path).empty())
+        if (!alias.empty() && site.disk.status(path).id == site.disk.status(directory).id &&
+            site.trust.objection_to_path(path).empty())
             return path;
     }
     return join_path(parent, name);

@@ -16,9 +16,11 @@ constexpr const char* linux_name = "libOpenCL.so.1";
 void add_loader(Site& site, Facts& facts, Library library, const std::string& found_by, bool is_default = false,
                 const std::optional<CygwinTree>& cygwin = std::nullopt) {
     // A driver under the loader's name is what programs get, as on boards that link libOpenCL.so to libmali.so.
-    const bool usable = is_default ? library.kind != Library::Missing : library.kind == Library::Loader && library.traits.kind != LoaderTraits::Unknown;
+    const bool usable = is_default ? library.kind != Library::Missing
+                                   : library.kind == Library::Loader && library.traits.kind != LoaderTraits::Unknown;
     const auto same = [&](const Library& other) { return other.id == library.id; };
-    if (!usable || any_of(facts.loaders, [&](const Loader& l) { return same(l.library); }) || any_of(facts.foreign_loaders, same))
+    if (!usable || any_of(facts.loaders, [&](const Loader& l) { return same(l.library); }) ||
+        any_of(facts.foreign_loaders, same))
         return;
     if (library.is_binary() && library.architecture != site.host.architecture)
         return facts.foreign_loaders.push_back(library);
@@ -50,13 +52,15 @@ Library loader_of_app(Site& site, const std::string& usual_name) {
     if (!site.disk.exists(path) && !has_separator(given))
         path = find_program(site.host, given);
     if (!site.disk.is_file(path))
-        throw UsageError(format("--app {}: {}.", given, site.disk.exists(path) ? "it is not a file" : "there is no such file"));
+        throw UsageError(
+            format("--app {}: {}.", given, site.disk.exists(path) ? "it is not a file" : "there is no such file"));
     path = program_behind(site, path);
     Library app = classify(site.disk, path);
     if (app.architecture.empty() || app.kind == Library::Damaged)
         throw UsageError(format("--app {}: it is not a program or a library of this system.", given));
     if (app.architecture != site.host.architecture)
-        throw UsageError(format("--app {}: it is built for {}, and this icd-doctor examines {}.", given, app.architecture, site.host.architecture));
+        throw UsageError(format("--app {}: it is built for {}, and this icd-doctor examines {}.", given,
+                                app.architecture, site.host.architecture));
     if (app.kind == Library::Loader) {
         site.trust.vouch_for_file(path);
         return app;

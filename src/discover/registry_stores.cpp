@@ -24,7 +24,8 @@ Entry read_key_value(Site& site, const Store& store, const RegistryValue& value)
     entry.value = value;
     entry.literal = open_name(site, store, value.name);
     const bool dword = value.type == RegistryValue::Dword && value.data.size() == 4;
-    const bool nonzero = dword || value.type == RegistryValue::Qword ? integer_at(value.data, 0, 4) != 0 : parse_number(text_of(value)).value_or(0) != 0;
+    const bool nonzero = dword || value.type == RegistryValue::Qword ? integer_at(value.data, 0, 4) != 0
+                                                                     : parse_number(text_of(value)).value_or(0) != 0;
     if (nonzero && !store.holds_layers) // A layer's number is its priority.
         entry.naming = Entry::Disabled;
     if (!dword)
@@ -68,7 +69,8 @@ Store read_adapter_store(Site& site, const View& view, const std::vector<Adapter
     store.kind = Store::Adapters;
     store.path = view.adapter_value;
     store.architecture = view.architecture;
-    const auto add = [&](const std::string& name, const std::string& path, const RegistryValue& value, const std::string& library) {
+    const auto add = [&](const std::string& name, const std::string& path, const RegistryValue& value,
+                         const std::string& library) {
         Entry entry;
         entry.name = name;
         entry.path = path;
@@ -86,7 +88,8 @@ Store read_adapter_store(Site& site, const View& view, const std::vector<Adapter
                 add(adapter.description, format("{}\\{}", adapter.key, value.name), value, text_of(value));
 
     const std::string package = os::app_package_folder("Microsoft.D3DMappingLayers_8wekyb3d8bbwe");
-    const std::string on12 = join_path(package, format("{}\\OpenCLOn12.dll", view.architecture == "x86-64" ? "x64" : view.architecture));
+    const std::string on12 =
+        join_path(package, format("{}\\OpenCLOn12.dll", view.architecture == "x86-64" ? "x64" : view.architecture));
     if (!package.empty() && site.disk.exists(on12))
         add("OpenCLOn12 package", package, {"", RegistryValue::String, ""}, on12);
     return store;
@@ -95,7 +98,8 @@ Store read_adapter_store(Site& site, const View& view, const std::vector<Adapter
 } // namespace
 
 std::string text_of(const RegistryValue& value) {
-    const bool text = value.type == RegistryValue::String || value.type == RegistryValue::ExpandString || value.type == RegistryValue::MultiString;
+    const bool text = value.type == RegistryValue::String || value.type == RegistryValue::ExpandString ||
+                      value.type == RegistryValue::MultiString;
     return text ? until_nul(decode_utf16(value.data)) : "";
 }
 

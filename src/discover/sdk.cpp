@@ -15,7 +15,9 @@ namespace {
 /// "OpenCL 1.2 pocl" and "3_0" both have their version in the first two digits.
 unsigned version_in(std::string_view text) {
     const size_t major = text.find_first_of("123456789");
-    const auto digit = [&](size_t at) { return at < text.size() ? static_cast<unsigned>(parse_number(text.substr(at, 1)).value_or(0)) : 0; };
+    const auto digit = [&](size_t at) {
+        return at < text.size() ? static_cast<unsigned>(parse_number(text.substr(at, 1)).value_or(0)) : 0;
+    };
     return major == std::string_view::npos ? 0 : 100 * digit(major) + 10 * digit(major + 2);
 }
 
@@ -27,7 +29,9 @@ public:
         std::vector<Headers> found;
         std::vector<FileId> seen;
         const Strings standard = system_places({"/usr/local/include", "/usr/include"});
-        for (const std::string& directory : places("CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH INCLUDE", "include include/sycl Library/include targets/*/include", standard)) {
+        for (const std::string& directory :
+             places("CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH INCLUDE",
+                    "include include/sycl Library/include targets/*/include", standard)) {
             const FileInfo main = site_.disk.status(join_path(directory, "CL/cl.h"));
             if (main.kind != FileKind::Regular || has(seen, main.id))
                 continue;
@@ -44,11 +48,16 @@ public:
     }
 
     void find_link_libraries(Sdk& sdk) const {
-        const Strings standard = system_places(site_.host.windows ? Strings{"/usr/lib"} : site_.linker->directories(Linker::EveryProcess));
-        for (const std::string& directory : places("LIBRARY_PATH LIB", "lib lib64 lib/x64 Library/lib targets/*/lib", standard))
-            for (const std::string& name : site_.host.windows ? Strings{"OpenCL.lib", "libOpenCL.dll.a", "libOpenCL.a"} : Strings{"libOpenCL.so"}) {
+        const Strings standard =
+            system_places(site_.host.windows ? Strings{"/usr/lib"} : site_.linker->directories(Linker::EveryProcess));
+        for (const std::string& directory :
+             places("LIBRARY_PATH LIB", "lib lib64 lib/x64 Library/lib targets/*/lib", standard))
+            for (const std::string& name : site_.host.windows ? Strings{"OpenCL.lib", "libOpenCL.dll.a", "libOpenCL.a"}
+                                                              : Strings{"libOpenCL.so"}) {
                 const std::string path = join_path(directory, name);
-                const std::string architecture = site_.host.windows ? architecture_of_import_library(site_.disk.read(path, 4 << 20).value_or("")) : classify(site_.disk, path).architecture;
+                const std::string architecture =
+                    site_.host.windows ? architecture_of_import_library(site_.disk.read(path, 4 << 20).value_or(""))
+                                       : classify(site_.disk, path).architecture;
                 if (architecture == site_.host.architecture && !sdk.link_library)
                     sdk.link_library = {path, architecture, has(standard, directory)};
                 else if (!architecture.empty() && architecture != site_.host.architecture)
@@ -61,26 +70,40 @@ public:
             for (const char* below : {"include", "targets/*/include"})
                 for (const std::string& header : site_.disk.expand(join_path(join_path(root, below), "cuda.h"))) {
                     const Strings parts = words(site_.disk.text(header));
-                    const auto name = std::adjacent_find(parts.begin(), parts.end(), [](const std::string& a, const std::string& b) { return a == "CUDA_VERSION" && parse_number(b); });
-                    if (const uint64_t number = name == parts.end() ? 0 : parse_number(name[1]).value_or(0); number != 0)
-                        return CudaToolkit{format("{}.{}", number / 1000, number % 1000 / 10), parent_of(header), site_.disk.exists(join_path(parent_of(header), "CL/cl.h"))};
+                    const auto name =
+                        std::adjacent_find(parts.begin(), parts.end(), [](const std::string& a, const std::string& b) {
+                            return a == "CUDA_VERSION" && parse_number(b);
+                        });
+                    if (const uint64_t number = name == parts.end() ? 0 : parse_number(name[1]).value_or(0);
+                        number != 0)
+                        return CudaToolkit{format("{}.{}", number / 1000, number % 1000 / 10), parent_of(header),
+                                           site_.disk.exists(join_path(parent_of(header), "CL/cl.h"))};
                 }
         return std::nullopt;
     }
 
     /// By a function that each version added.
     unsigned version_of_loader(const Loader& loader) const {
-        constexpr std::array<std::pair<unsigned, std::string_view>, 7> additions{{{300, "clCreateBufferWithProperties"}, {220, "clSetProgramReleaseCallback"},
-            {210, "clCloneKernel"}, {200, "clSVMAlloc"}, {120, "clCreateImage"}, {110, "clCreateSubBuffer"}, {100, "clGetPlatformIDs"}}};
+        constexpr std::array<std::pair<unsigned, std::string_view>, 7> additions{{{300, "clCreateBufferWithProperties"},
+                                                                                  {220, "clSetProgramReleaseCallback"},
+                                                                                  {210, "clCloneKernel"},
+                                                                                  {200, "clSVMAlloc"},
+                                                                                  {120, "clCreateImage"},
+                                                                                  {110, "clCreateSubBuffer"},
+                                                                                  {100, "clGetPlatformIDs"}}};
         const auto source = site_.disk.open(loader.path());
         const auto elf = source ? ElfFile::parse(*source) : std::nullopt;
         const auto pe = source ? PeFile::parse(*source) : std::nullopt;
-        const auto* newest = first_where(additions, [&](const auto& added) { return (elf && elf->exports(added.second)) || (pe && pe->exports(added.second)); });
+        const auto* newest = first_where(additions, [&](const auto& added) {
+            return (elf && elf->exports(added.second)) || (pe && pe->exports(added.second));
+        });
         return newest ? newest->first : 0;
     }
 
 private:
-    Strings system_places(const Strings& paths) const { return site_.request.search_only || (site_.host.windows && !site_.host.cygwin) ? Strings() : paths; }
+    Strings system_places(const Strings& paths) const {
+        return site_.request.search_only || (site_.host.windows && !site_.host.cygwin) ? Strings() : paths;
+    }
 
     Strings roots(std::string_view variables, std::string_view usual) const {
         Strings all;
@@ -104,9 +127,11 @@ private:
         add_below(roots("CONDA_PREFIX OPENCL_ROOT OCL_ROOT", ""));
         append(all, standard);
         add_below(roots("CUDA_HOME CUDA_PATH ROCM_PATH CMPLR_ROOT INTELOCLSDKROOT MINGW_PREFIX",
-                        "/usr/local /usr/local/cuda /opt/cuda /opt/rocm /opt/rocm/opencl /opt/intel/oneapi/compiler/latest /opt/intel/oneapi/compiler/latest/linux"));
+                        "/usr/local /usr/local/cuda /opt/cuda /opt/rocm /opt/rocm/opencl "
+                        "/opt/intel/oneapi/compiler/latest /opt/intel/oneapi/compiler/latest/linux"));
         if (site_.host.windows)
-            add_below({R"(C:\Program Files (x86)\Intel\oneAPI\compiler\latest)", R"(C:\vcpkg\installed\x64-windows)", R"(C:\msys64\ucrt64)", R"(C:\msys64\mingw64)"});
+            add_below({R"(C:\Program Files (x86)\Intel\oneAPI\compiler\latest)", R"(C:\vcpkg\installed\x64-windows)",
+                       R"(C:\msys64\ucrt64)", R"(C:\msys64\mingw64)"});
         return all;
     }
 
@@ -128,7 +153,9 @@ Sdk find_sdk(const Facts& facts) {
     for (const Platform& platform : loader ? loader->probe.platforms : std::vector<Platform>())
         for (const Device& device : platform.devices) {
             const unsigned version = version_in(device.text("CL_DEVICE_VERSION"));
-            sdk.device_version = sdk.device_version == 0 || (version != 0 && version < sdk.device_version) ? version : sdk.device_version;
+            sdk.device_version = sdk.device_version == 0 || (version != 0 && version < sdk.device_version)
+                                     ? version
+                                     : sdk.device_version;
         }
     for (const Driver& driver : facts.drivers)
         for (const Platform& platform : driver.probe.platforms)

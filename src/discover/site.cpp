@@ -23,7 +23,8 @@ std::string Site::absolute(const std::string& path) const {
 
 std::string Site::prefix_holding(const std::string& path) const {
     for (const std::string& folder : ancestors_of(path))
-        if (parent_of(folder) != folder && (disk.exists(join_path(folder, "conda-meta")) || disk.exists(join_path(folder, "pyvenv.cfg"))))
+        if (parent_of(folder) != folder &&
+            (disk.exists(join_path(folder, "conda-meta")) || disk.exists(join_path(folder, "pyvenv.cfg"))))
             return folder;
     return {};
 }

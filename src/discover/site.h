@@ -15,7 +15,9 @@ struct Site {
     /// A path from the command line or a variable, as the examined system spells it in full.
     std::string absolute(const std::string& path) const;
     Library find(const std::string& name) const { return linker->find(name, host.architecture, Linker::ThisProcess); }
-    std::string objection_to(const Library& library) { return library.is_binary() ? trust.objection_to_library(library.path, *linker) : ""; }
+    std::string objection_to(const Library& library) {
+        return library.is_binary() ? trust.objection_to_library(library.path, *linker) : "";
+    }
     /// The conda environment or venv that holds this path, if any.
     std::string prefix_holding(const std::string& path) const;
 

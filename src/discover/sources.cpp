@@ -43,9 +43,11 @@ void add_subdirectories(Site& site, Facts& facts, std::vector<size_t>& stores) {
     constexpr size_t most_directories = 64;
     for (size_t i = 0; i < stores.size() && stores.size() < most_directories; ++i) {
         const Store parent = facts.stores[stores[i]];
-        for (const std::string& path : parent.kind == Store::Directory ? site.disk.expand(join_path(parent.path, "*")) : Strings())
+        for (const std::string& path :
+             parent.kind == Store::Directory ? site.disk.expand(join_path(parent.path, "*")) : Strings())
             if (site.disk.is_directory(path))
-                add_once(stores, add_directory_store(site, facts, site.disk.real_path(path), traits_for({}, parent.variable)));
+                add_once(stores,
+                         add_directory_store(site, facts, site.disk.real_path(path), traits_for({}, parent.variable)));
     }
 }
 
@@ -55,7 +57,8 @@ void read_own_sources(Site& site, Facts& facts, Loader& loader) {
         for (size_t i = 0; i < facts.stores.size(); ++i) {
             const Store& store = facts.stores[i];
             // The strings of a vendor's build may hide the value's name; what it was seen to list outranks them.
-            const bool reads = store.kind == Store::RegistryKey || (store.kind == Store::Adapters && traits.reads_adapters);
+            const bool reads =
+                store.kind == Store::RegistryKey || (store.kind == Store::Adapters && traits.reads_adapters);
             if (reads && store.architecture == loader.library.architecture)
                 (store.holds_layers ? loader.layer_stores : loader.own_stores).push_back(i);
         }
@@ -63,13 +66,17 @@ void read_own_sources(Site& site, Facts& facts, Loader& loader) {
     }
     if (traits.directories.empty())
         return;
-    const Strings directories = mapped(traits.directories, [&](const std::string& d) { return in_tree(site, loader.cygwin, d); });
+    const Strings directories =
+        mapped(traits.directories, [&](const std::string& d) { return in_tree(site, loader.cygwin, d); });
     const std::string* present = first_where(directories, [&](const std::string& d) { return site.disk.exists(d); });
     const bool replaced = !site.request.vendors_dir.empty();
-    const std::string own = replaced ? site.absolute(site.request.vendors_dir) : present ? *present : directories.front();
+    const std::string own = replaced  ? site.absolute(site.request.vendors_dir)
+                            : present ? *present
+                                      : directories.front();
     Store model = traits_for(loader.cygwin);
     model.private_loader = site.host.windows || replaced || own == system_directory ? "" : loader.path();
-    loader.own_stores = {add_own_directory(site, facts, own, model, replaced || loader.matters() || own == system_directory)};
+    loader.own_stores = {
+        add_own_directory(site, facts, own, model, replaced || loader.matters() || own == system_directory)};
     if (traits.descends)
         add_subdirectories(site, facts, loader.own_stores);
     model.private_loader = loader.path();
@@ -78,9 +85,12 @@ void read_own_sources(Site& site, Facts& facts, Loader& loader) {
 }
 
 PathVariable read_path_variable(Site& site, Facts& facts, const std::string& name, const std::string& value) {
-    const Loader* in_cygwin = first_where(facts.loaders, [](const Loader& loader) { return loader.cygwin.has_value(); });
+    const Loader* in_cygwin =
+        first_where(facts.loaders, [](const Loader& loader) { return loader.cygwin.has_value(); });
     const std::optional<CygwinTree> cygwin = in_cygwin ? in_cygwin->cygwin : std::nullopt;
-    const auto is_directory = [&](const std::string& path) { return !path.empty() && site.disk.is_directory(in_tree(site, cygwin, path)); };
+    const auto is_directory = [&](const std::string& path) {
+        return !path.empty() && site.disk.is_directory(in_tree(site, cygwin, path));
+    };
     PathVariable variable{name, value, PathVariable::Nothing, {}, {}, {}};
     if (is_directory(value)) {
         variable.names = PathVariable::Directory;
@@ -90,7 +100,8 @@ PathVariable read_path_variable(Site& site, Facts& facts, const std::string& nam
     if (value.empty())
         return variable;
     std::string file = in_tree(site, cygwin, value);
-    const std::string beside_the_rest = join_path(site.host.variable("OPENCL_VENDOR_PATH").value_or(system_directory), value);
+    const std::string beside_the_rest =
+        join_path(site.host.variable("OPENCL_VENDOR_PATH").value_or(system_directory), value);
     if (!has_separator(value) && site.disk.is_file(in_tree(site, cygwin, beside_the_rest)))
         file = in_tree(site, cygwin, beside_the_rest);
     const bool entry_file = ends_with(value, ".icd") && site.disk.is_file(file);
@@ -100,9 +111,11 @@ PathVariable read_path_variable(Site& site, Facts& facts, const std::string& nam
         return variable;
     }
     const std::string cleaned = expand_like_a_shell(site.host, unwrap_value(value, variable.flaws), variable.flaws);
-    const Strings parts = is_directory(cleaned) ? Strings{cleaned} : words(cleaned, is_windows_path(cleaned) ? ";," : ":;, ");
+    const Strings parts =
+        is_directory(cleaned) ? Strings{cleaned} : words(cleaned, is_windows_path(cleaned) ? ";," : ":;, ");
     if (parts.size() > 1 || (!parts.empty() && parts[0] != cleaned))
-        variable.flaws.emplace_back(parts.size() > 1 ? "several directories, where loaders take one" : "a stray separator");
+        variable.flaws.emplace_back(parts.size() > 1 ? "several directories, where loaders take one"
+                                                     : "a stray separator");
     Store hint = traits_for(cygwin, name);
     hint.stray = true;
     for (const std::string& part : parts)
@@ -117,7 +130,8 @@ std::optional<size_t> read_list_variable(Site& site, Facts& facts, const std::st
     Strings names = split(site.host.variable(name).value_or(""), site.host.windows ? ';' : ':');
     if (!names.empty() && names.back().empty()) // A final separator is harmless.
         names.pop_back();
-    return names.empty() ? std::nullopt : std::optional(add_list_store(site, facts, name, names, traits_for({}, name, layers)));
+    return names.empty() ? std::nullopt
+                         : std::optional(add_list_store(site, facts, name, names, traits_for({}, name, layers)));
 }
 
 void read_current_sources(Site& site, Facts& facts, Loader& loader, std::optional<size_t> filenames) {
@@ -139,10 +153,12 @@ void read_layers(Site& site, Facts& facts, Loader& loader) {
         const std::string moved = site.host.variable("OPENCL_LAYER_PATH").value_or("");
         const std::string path = in_tree(site, loader.cygwin, moved.empty() ? traits.layer_directory : moved);
         if (site.disk.is_directory(path)) {
-            loader.layer_stores.push_back(add_directory_store(site, facts, path, traits_for(loader.cygwin, moved.empty() ? "" : "OPENCL_LAYER_PATH", true)));
+            loader.layer_stores.push_back(add_directory_store(
+                site, facts, path, traits_for(loader.cygwin, moved.empty() ? "" : "OPENCL_LAYER_PATH", true)));
             Store& store = facts.stores[loader.layer_stores.back()];
-            store.editable = store.editable || (moved.empty() && site.request.vendors_dir.empty() && may_edit(site, store) &&
-                                                (loader.matters() || starts_with(path, "/etc/")));
+            store.editable =
+                store.editable || (moved.empty() && site.request.vendors_dir.empty() && may_edit(site, store) &&
+                                   (loader.matters() || starts_with(path, "/etc/")));
         }
     }
     const bool obeyed = traits.reads_layer_variable && !(traits.reads_registry && site.host.elevated);
@@ -162,7 +178,8 @@ void read_loader_sources(Site& site, Facts& facts) {
     if (!any_of(facts.stores, [](const Store& store) { return store.kind == Store::Directory && store.primary; }) &&
         (!given.empty() || !site.host.windows))
         add_own_directory(site, facts, given.empty() ? system_directory : site.absolute(given),
-                          traits_for(site.host.windows ? std::optional(CygwinTree{"C:\\cygwin64"}) : std::nullopt), true);
+                          traits_for(site.host.windows ? std::optional(CygwinTree{"C:\\cygwin64"}) : std::nullopt),
+                          true);
 
     for (const char* name : {"OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"})
         if (const auto value = site.host.variable(name))
@@ -184,7 +201,8 @@ void find_variable_sources(const Site& site, Facts& facts) {
     if (names.empty() || site.host.windows)
         return;
     Strings patterns = words("/etc/environment /etc/profile /etc/profile.d/*.sh /etc/bash.bashrc");
-    for (const std::string& file : words(".profile .bash_profile .bashrc .zshenv .zshrc .config/fish/config.fish .config/environment.d/*"))
+    for (const std::string& file :
+         words(".profile .bash_profile .bashrc .zshenv .zshrc .config/fish/config.fish .config/environment.d/*"))
         patterns.push_back(join_path(site.host.home(), file));
     if (const auto conda = site.host.variable("CONDA_PREFIX"))
         patterns.push_back(join_path(*conda, "etc/conda/activate.d/*.sh"));
@@ -192,7 +210,8 @@ void find_variable_sources(const Site& site, Facts& facts) {
         for (const std::string& file : site.disk.expand(pattern))
             for (const std::string& line : words(site.disk.text(file), "\n"))
                 for (const std::string& name : names)
-                    if (const Strings parts = words(line, " \t="); !parts.empty() && parts[0][0] != '#' && has(parts, name) && parts[0] != "unset")
+                    if (const Strings parts = words(line, " \t=");
+                        !parts.empty() && parts[0][0] != '#' && has(parts, name) && parts[0] != "unset")
                         facts.variable_sources[name] = file;
 }
 

@@ -31,7 +31,8 @@ void judge_access(const Site& site, Store& store) {
         if (info.kind == FileKind::Directory && (info.mode & wanted) != wanted)
             store.closed.push_back({site.disk.real_path(folder), info.mode});
     }
-    for (std::string at = store.real_path; os::link_status(at).kind == FileKind::Absent && parent_of(at) != at; at = parent_of(at))
+    for (std::string at = store.real_path; os::link_status(at).kind == FileKind::Absent && parent_of(at) != at;
+         at = parent_of(at))
         store.missing_parents.insert(store.missing_parents.begin(), at);
     store.writable = site.host.offline || os::can_write(os::nearest_existing(store.real_path));
 }
@@ -43,12 +44,14 @@ void read_entries(Site& site, Store& store) {
     if (!items)
         return;
     const std::string suffix = store.holds_layers ? ".lay" : ".icd";
-    const bool too_many = items->size() >= 4 * most_entries ||
-                          count_where(*items, [&](const DirectoryItem& item) { return ends_with(item.name, suffix); }) > most_entries;
+    const bool too_many = items->size() >= 4 * most_entries || count_where(*items, [&](const DirectoryItem& item) {
+                                                                   return ends_with(item.name, suffix);
+                                                               }) > most_entries;
     if (too_many && store.stray)
         return;
     if (too_many)
-        throw Failure(format("{} has more than {} entries, which is icd-doctor's limit. A healthy one has a handful.", store.path, most_entries));
+        throw Failure(format("{} has more than {} entries, which is icd-doctor's limit. A healthy one has a handful.",
+                             store.path, most_entries));
     for (const DirectoryItem& item : *items) {
         const Entry::Naming naming = naming_of(item.name, suffix);
         store.names.push_back(item.name);
@@ -56,7 +59,9 @@ void read_entries(Site& site, Store& store) {
             store.has_temporary_file = true;
         else if (item.name == isolate_marker)
             store.made_by_isolate = true;
-        else if (naming <= Entry::SuffixOnly || (item.kind != FileKind::Directory && !ends_with(item.name, set_aside_suffix) && !matches(item.name, "lib*.so*")))
+        else if (naming <= Entry::SuffixOnly ||
+                 (item.kind != FileKind::Directory && !ends_with(item.name, set_aside_suffix) &&
+                  !matches(item.name, "lib*.so*")))
             store.entries.push_back(read_entry_file(site, store, join_path(store.path, item.name), naming));
     }
     // A README is no entry, nor is a second name for one. But a file that names a driver was meant as one.
@@ -66,7 +71,8 @@ void read_entries(Site& site, Store& store) {
         return entry.naming == Entry::Ignored && (alias || (!contains(lower(entry.name), suffix) && !names_one));
     });
     if (store.holds_layers)
-        std::sort(store.entries.begin(), store.entries.end(), [](const Entry& a, const Entry& b) { return a.name < b.name; });
+        std::sort(store.entries.begin(), store.entries.end(),
+                  [](const Entry& a, const Entry& b) { return a.name < b.name; });
 }
 
 bool is_owned_by_a_package(const Site& site, const std::string& path, std::optional<std::string>& lists) {
@@ -101,7 +107,8 @@ size_t add_directory_store(Site& site, Facts& facts, const std::string& path, co
     return facts.stores.size() - 1;
 }
 
-size_t add_list_store(Site& site, Facts& facts, const std::string& variable, const Strings& names, const Store& traits) {
+size_t add_list_store(Site& site, Facts& facts, const std::string& variable, const Strings& names,
+                      const Store& traits) {
     for (size_t i = 0; i < facts.stores.size(); ++i)
         if (facts.stores[i].kind == Store::List && facts.stores[i].path == variable)
             return i;
@@ -112,7 +119,8 @@ size_t add_list_store(Site& site, Facts& facts, const std::string& variable, con
     store.path = store.variable = variable;
     for (const std::string& name : names) {
         const bool entry_file = variable == "OCL_ICD_VENDORS" && ends_with(name, ".icd");
-        store.entries.push_back(entry_file ? read_entry_file(site, store, name, Entry::Read) : read_listed_name(site, store, name));
+        store.entries.push_back(entry_file ? read_entry_file(site, store, name, Entry::Read)
+                                           : read_listed_name(site, store, name));
     }
     facts.stores.push_back(std::move(store));
     return facts.stores.size() - 1;
@@ -121,8 +129,9 @@ size_t add_list_store(Site& site, Facts& facts, const std::string& variable, con
 void add_stray_stores(Site& site, Facts& facts) {
     if (site.host.windows || site.request.search_only)
         return;
-    Strings patterns = words("/etc /usr/share /usr/etc /usr/local/etc /usr/local/share /run/opengl-driver/etc /opt/*/etc "
-                             "/usr/lib/*-linux-*/GL/* /run/host/etc");
+    Strings patterns =
+        words("/etc /usr/share /usr/etc /usr/local/etc /usr/local/share /run/opengl-driver/etc /opt/*/etc "
+              "/usr/lib/*-linux-*/GL/* /run/host/etc");
     if (const auto conda = site.host.variable("CONDA_PREFIX"))
         patterns.push_back(join_path(*conda, "etc"));
     Store stray;
@@ -137,7 +146,8 @@ void mark_packaged_duplicates(const Site& site, Facts& facts) {
     for (Store& store : facts.stores) {
         std::map<FileId, std::vector<Entry*>> by_library;
         for (Entry& entry : store.entries)
-            if (store.editable && !site.host.windows && entry.naming == Entry::Read && !entry.targets.empty() && entry.targets[0].library.is_binary())
+            if (store.editable && !site.host.windows && entry.naming == Entry::Read && !entry.targets.empty() &&
+                entry.targets[0].library.is_binary())
                 by_library[entry.targets[0].library.id].push_back(&entry);
         for (const auto& [library, entries] : by_library)
             for (Entry* entry : entries)

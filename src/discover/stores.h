@@ -9,7 +9,8 @@ namespace icd {
 size_t add_directory_store(Site& site, Facts& facts, const std::string& path, const Store& traits = {});
 
 /// Adds the libraries or the one entry that a variable names.
-size_t add_list_store(Site& site, Facts& facts, const std::string& variable, const Strings& names, const Store& traits = {});
+size_t add_list_store(Site& site, Facts& facts, const std::string& variable, const Strings& names,
+                      const Store& traits = {});
 
 /// The vendors directories of other systems and prefixes. Their entries lead to drivers that no walk would find.
 void add_stray_stores(Site& site, Facts& facts);

@@ -31,7 +31,8 @@ std::string objection_on_the_way(const std::string& path, bool is_parent, int li
         const bool is_link = os::link_status(next).kind == FileKind::Link;
         if (objection.empty() && is_link && links_left > 0) {
             const std::string target = os::read_link(next);
-            objection = objection_on_the_way(is_absolute(target) ? target : join_path(at, target), more_follows, links_left - 1);
+            objection = objection_on_the_way(is_absolute(target) ? target : join_path(at, target), more_follows,
+                                             links_left - 1);
         }
         if (!objection.empty())
             return objection;
@@ -42,7 +43,9 @@ std::string objection_on_the_way(const std::string& path, bool is_parent, int li
 
 } // namespace
 
-std::string ordinary_access_to_path(const std::string& host_path) { return objection_on_the_way(host_path, false, most_links); }
+std::string ordinary_access_to_path(const std::string& host_path) {
+    return objection_on_the_way(host_path, false, most_links);
+}
 
 Trust::Trust(const Disk& disk, const Host& host) : disk_(disk), host_(host), applies_(host.elevated && !host.offline) {
     if (!applies_ || !host.windows)
@@ -58,13 +61,25 @@ void Trust::vouch_for_file(const std::string& path) {
         files_.push_back(info.id);
 }
 
-bool Trust::is_vouched_for(const std::string& path) const { return !files_.empty() && has(files_, disk_.status(path).id); }
+bool Trust::is_vouched_for(const std::string& path) const {
+    return !files_.empty() && has(files_, disk_.status(path).id);
+}
 
 std::string Trust::objection_by_place(const std::string& path) const {
     const std::string real = disk_.real_path(path);
-    const auto user_writable = {"Temp", "Tasks", "tracing", "debug\\WIA", "Registration\\CRMLog", "System32\\Tasks", "System32\\spool",
-                                "System32\\FxsTmp", "System32\\com\\dmp", "System32\\Microsoft\\Crypto", "SysWOW64\\Tasks",
-                                "SysWOW64\\FxsTmp", "SysWOW64\\com\\dmp"};
+    const auto user_writable = {"Temp",
+                                "Tasks",
+                                "tracing",
+                                "debug\\WIA",
+                                "Registration\\CRMLog",
+                                "System32\\Tasks",
+                                "System32\\spool",
+                                "System32\\FxsTmp",
+                                "System32\\com\\dmp",
+                                "System32\\Microsoft\\Crypto",
+                                "SysWOW64\\Tasks",
+                                "SysWOW64\\FxsTmp",
+                                "SysWOW64\\com\\dmp"};
     for (const char* part : user_writable)
         if (const std::string folder = join_path(windows_directory(host_), part); is_within(real, folder))
             return format("ordinary users can write in {}", folder);

@@ -21,7 +21,6 @@ public:
 private:
     bool is_vouched_for(const std::string& path) const;
     std::string objection_by_place(const std::string& path) const;
-    
 
     const Disk& disk_;
     const Host& host_;

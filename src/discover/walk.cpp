@@ -27,10 +27,11 @@ struct Place {
 
 /// Large trees that hold no driver.
 bool is_pruned(const std::string& name) {
-    static const Strings patterns = words(
-        ".* include share src doc docs man locale python* site-packages dist-packages node_modules pkgs envs firmware modules gconv "
-        "perl* ruby* jvm gcc gcc-cross debug stubs cmake pkgconfig rustlib go go-* wine systemd udev qt5 qt6 gstreamer-* "
-        "libreoffice nsight* llvm-* clang R texlive");
+    static const Strings patterns = words(".* include share src doc docs man locale python* site-packages "
+                                          "dist-packages node_modules pkgs envs firmware modules gconv "
+                                          "perl* ruby* jvm gcc gcc-cross debug stubs cmake pkgconfig rustlib go go-* "
+                                          "wine systemd udev qt5 qt6 gstreamer-* "
+                                          "libreoffice nsight* llvm-* clang R texlive");
     return any_of(patterns, [&](const std::string& pattern) { return matches(name, pattern); });
 }
 
@@ -47,8 +48,9 @@ void add_linux_places(const Site& site, std::vector<Place>& places) {
     for (const char* path : {"/usr/local", "/usr/libexec", "/opt"})
         add_places(site, places, path, {"", path == std::string_view("/usr/local") ? 4 : 0});
     add_places(site, places, "/opt/*", {"", 7, "", "", false});
-    for (const char* path : {"/.singularity.d/libs", "/var/lib/snapd/lib/gl", "/run/opengl-driver/lib", "/run/nvidia/driver/usr/lib*",
-                             "/usr/lib/wsl", "/vendor/lib64", "/usr/lib/*-linux-*/GL/*/lib"})
+    for (const char* path :
+         {"/.singularity.d/libs", "/var/lib/snapd/lib/gl", "/run/opengl-driver/lib", "/run/nvidia/driver/usr/lib*",
+          "/usr/lib/wsl", "/vendor/lib64", "/usr/lib/*-linux-*/GL/*/lib"})
         add_places(site, places, path, {"", 2});
 }
 
@@ -74,11 +76,13 @@ void add_places_near_entries(const Site& site, const Facts& facts, std::vector<P
         for (const Entry& entry : store.entries)
             for (const Target& target : entry.targets) {
                 const Library& library = target.library;
-                if (store.stray || library.kind == Library::Driver || library.kind == Library::Layer || !is_absolute(library.path))
+                if (store.stray || library.kind == Library::Driver || library.kind == Library::Layer ||
+                    !is_absolute(library.path))
                     continue;
                 Strings folders = ancestors_of(library.path);
                 folders.insert(folders.begin(), library.path);
-                const std::string* nearest = first_where(folders, [&](const std::string& f) { return site.disk.is_directory(f); });
+                const std::string* nearest =
+                    first_where(folders, [&](const std::string& f) { return site.disk.is_directory(f); });
                 const int depth = nearest ? static_cast<int>(nearest - folders.data()) : 0;
                 if (nearest && parent_of(*nearest) != *nearest && (depth <= 1 || !site.request.search_only))
                     places.push_back({*nearest, depth == 0 ? 2 : depth - 1, store.variable, "", false});
@@ -113,13 +117,15 @@ public:
     /// Returns false if the place was too large to finish.
     bool walk(const Place& place) {
         size_t budget = most_items_per_place;
-        for (std::deque<std::pair<std::string, int>> queue{{place.path, place.depth}}; !queue.empty() && budget > 0; queue.pop_front()) {
+        for (std::deque<std::pair<std::string, int>> queue{{place.path, place.depth}}; !queue.empty() && budget > 0;
+             queue.pop_front()) {
             const auto [directory, depth] = queue.front();
             const auto [visit, is_new] = visited_.try_emplace({site_.disk.status(directory).id, place.only}, depth);
             if (!is_new && visit->second >= depth)
                 continue;
             visit->second = depth;
-            for (const DirectoryItem& item : site_.disk.list(directory, budget).value_or(std::vector<DirectoryItem>())) {
+            for (const DirectoryItem& item :
+                 site_.disk.list(directory, budget).value_or(std::vector<DirectoryItem>())) {
                 --budget;
                 if (item.kind == FileKind::Directory && depth > 0 && !is_pruned(item.name))
                     queue.emplace_back(join_path(directory, item.name), depth - 1);
@@ -180,7 +186,8 @@ std::vector<Sighting> walk_for_drivers(const Site& site, Facts& facts) {
     });
     erase_where(files, [](const Sighting& file) { return file.path.empty(); });
     // The file system's order differs from one machine to the next, and ids should not.
-    std::stable_sort(files.begin(), files.end(), [](const Sighting& a, const Sighting& b) { return version_less(b.path, a.path); });
+    std::stable_sort(files.begin(), files.end(),
+                     [](const Sighting& a, const Sighting& b) { return version_less(b.path, a.path); });
     return files;
 }
 

@@ -53,7 +53,9 @@ bool cut_suffix(std::string& text, std::string_view suffix) {
 /// Where the first file name such as x.so, x.so.1.2 or x.dll ends, if a separator follows it.
 size_t end_of_library_name(std::string_view line) {
     for (size_t dot = line.find('.'); dot != std::string_view::npos; dot = line.find('.', dot + 1)) {
-        const size_t suffix = line.substr(dot, 3) == ".so" ? 3 : same_ignoring_case(line.substr(dot, 4), ".dll") ? 4 : 0;
+        const size_t suffix = line.substr(dot, 3) == ".so"                      ? 3
+                              : same_ignoring_case(line.substr(dot, 4), ".dll") ? 4
+                                                                                : 0;
         const size_t end = suffix ? line.find_first_not_of(".0123456789", dot + suffix) : std::string_view::npos;
         if (end != std::string_view::npos && contains(" \t:;,#\"'", line.substr(end, 1)))
             return end;
@@ -63,7 +65,8 @@ size_t end_of_library_name(std::string_view line) {
 
 bool is_comment(std::string_view text) {
     const bool slashes = starts_with(text, "//") && (text.size() == 2 || text[2] == ' ' || !contains(text, ".so"));
-    return slashes || starts_with(text, "#") || starts_with(text, ";") || starts_with(text, "/*") || starts_with(text, "-- ");
+    return slashes || starts_with(text, "#") || starts_with(text, ";") || starts_with(text, "/*") ||
+           starts_with(text, "-- ");
 }
 
 std::string without_syntax(std::string name, Strings& flaws) {

@@ -44,7 +44,8 @@ std::optional<PeFile> PeFile::parse(const ByteSource& source) {
     const size_t table = optional_header + integer_at(header, 20, 2);
     file.damaged_ = count == 0 || table + 40 * count > header.size();
     for (size_t at = table; at < table + 40 * count; at += 40) {
-        const Section section{integer_at(header, at + 12, 4), integer_at(header, at + 20, 4), integer_at(header, at + 16, 4)};
+        const Section section{integer_at(header, at + 12, 4), integer_at(header, at + 20, 4),
+                              integer_at(header, at + 16, 4)};
         file.sections_.push_back(section);
         file.damaged_ |= section.size != 0 && section.offset + section.size > source.size();
     }
@@ -121,7 +122,8 @@ std::vector<PeImport> PeFile::imports() const {
         if (library.empty())
             break;
         const uint64_t lookup_table = integer_at(descriptor, 0, 4);
-        imports.push_back({library, imported_names(lookup_table ? lookup_table : integer_at(descriptor, 16, 4), budget)});
+        imports.push_back(
+            {library, imported_names(lookup_table ? lookup_table : integer_at(descriptor, 16, 4), budget)});
     }
     return imports;
 }

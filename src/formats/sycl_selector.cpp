@@ -8,7 +8,8 @@ namespace {
 std::string error_in_device(const std::string& device) {
     const Strings levels = split(device, '.'); // Sub-devices and their sub-devices.
     const auto is_index = [](const std::string& level) { return level == "*" || parse_number(level); };
-    const bool sound = levels.size() <= 3 && (is_index(levels[0]) || has(words("cpu gpu fpga"), levels[0])) && std::all_of(levels.begin() + 1, levels.end(), is_index);
+    const bool sound = levels.size() <= 3 && (is_index(levels[0]) || has(words("cpu gpu fpga"), levels[0])) &&
+                       std::all_of(levels.begin() + 1, levels.end(), is_index);
     return sound ? "" : format("names the device '{}'; a device is *, cpu, gpu, fpga or an index", device);
 }
 
@@ -41,10 +42,12 @@ Selector parse_selector(std::string_view text) {
 
 bool Selector::admits_opencl_device(size_t index, std::string_view type) const {
     const auto fits = [&](const SelectorTerm& term) {
-        return (term.backend == "*" || term.backend == "opencl") && (term.device == "*" || term.device == type || parse_number(term.device) == index);
+        return (term.backend == "*" || term.backend == "opencl") &&
+               (term.device == "*" || term.device == type || parse_number(term.device) == index);
     };
     const bool only_excludes = !any_of(terms, [](const SelectorTerm& term) { return !term.excludes; });
-    return (only_excludes || any_of(terms, fits)) && !any_of(terms, [&](const SelectorTerm& term) { return term.excludes && fits(term); });
+    return (only_excludes || any_of(terms, fits)) &&
+           !any_of(terms, [&](const SelectorTerm& term) { return term.excludes && fits(term); });
 }
 
 } // namespace icd

@@ -28,10 +28,16 @@ struct Packages {
 };
 
 constexpr std::array<Packages, 10> packages{{
-    {"loader", {"ocl-icd-libopencl1", "ocl-icd-libopencl1", "ocl-icd", "ocl-icd", "libOpenCL1", "opencl-icd-loader", "libOpenCL1"}},
-    {"link-library", {"ocl-icd-opencl-dev", "ocl-icd-opencl-dev", "ocl-icd-devel", "ocl-icd", "ocl-icd-devel", "", "libOpenCL-devel"}},
-    {"headers", {"opencl-headers", "opencl-headers", "opencl-headers", "opencl-headers", "opencl-headers", "opencl-headers", "libOpenCL-devel"}},
-    {"nvidia", {"nvidia-opencl-icd", "libnvidia-compute-NNN", "xorg-x11-drv-nvidia-cuda", "opencl-nvidia", "nvidia-compute-G06"}},
+    {"loader",
+     {"ocl-icd-libopencl1", "ocl-icd-libopencl1", "ocl-icd", "ocl-icd", "libOpenCL1", "opencl-icd-loader",
+      "libOpenCL1"}},
+    {"link-library",
+     {"ocl-icd-opencl-dev", "ocl-icd-opencl-dev", "ocl-icd-devel", "ocl-icd", "ocl-icd-devel", "", "libOpenCL-devel"}},
+    {"headers",
+     {"opencl-headers", "opencl-headers", "opencl-headers", "opencl-headers", "opencl-headers", "opencl-headers",
+      "libOpenCL-devel"}},
+    {"nvidia",
+     {"nvidia-opencl-icd", "libnvidia-compute-NNN", "xorg-x11-drv-nvidia-cuda", "opencl-nvidia", "nvidia-compute-G06"}},
     {"amd", {"", "rocm-opencl-icd", "rocm-opencl", "rocm-opencl-runtime"}},
     {"intel-gpu", {"intel-opencl-icd", "intel-opencl-icd", "intel-compute-runtime", "intel-compute-runtime"}},
     {"intel-gpu-legacy1", {"", "intel-opencl-icd-legacy"}},
@@ -53,14 +59,18 @@ constexpr std::array<Remark, 8> remarks{{
     {"ubuntu", "amd", "from Ubuntu 25.10; before that, rocm-opencl from AMD's repository"},
     {"debian", "amd", "AMD's own repository has rocm-opencl"},
     {"ubuntu", "intel-gpu-legacy1", "from Ubuntu 25.10; before that, intel-opencl-icd-legacy1 from Intel"},
-    {"debian", "intel-gpu-legacy1", "Debian 12's intel-opencl-icd still serves it; after that, Intel's intel-opencl-icd-legacy1"},
+    {"debian", "intel-gpu-legacy1",
+     "Debian 12's intel-opencl-icd still serves it; after that, Intel's intel-opencl-icd-legacy1"},
     {"", "intel-gpu-legacy1", "Intel ships it as intel-opencl-icd-legacy1"},
 }};
 
 constexpr std::array<Sandbox, 6> sandboxes{{
-    {"Docker", "docker run --gpus all -e NVIDIA_DRIVER_CAPABILITIES=compute,utility", "docker run --device {}", "docker run --group-add {}", true},
-    {"Podman", "podman run --device nvidia.com/gpu=all", "podman run --device {}", "podman run --group-add keep-groups", true},
-    {"Kubernetes", "resources.limits: nvidia.com/gpu: 1", "resources.limits: amd.com/gpu or gpu.intel.com/i915, from the vendor's device plugin",
+    {"Docker", "docker run --gpus all -e NVIDIA_DRIVER_CAPABILITIES=compute,utility", "docker run --device {}",
+     "docker run --group-add {}", true},
+    {"Podman", "podman run --device nvidia.com/gpu=all", "podman run --device {}", "podman run --group-add keep-groups",
+     true},
+    {"Kubernetes", "resources.limits: nvidia.com/gpu: 1",
+     "resources.limits: amd.com/gpu or gpu.intel.com/i915, from the vendor's device plugin",
      "securityContext.supplementalGroups: [{}]", true},
     {"Apptainer", "apptainer run --nv", "apptainer run --bind {} (or --rocm)", "", false},
     {"Flatpak", "flatpak run --device=all", "flatpak run --device=all", "", false},
@@ -97,7 +107,8 @@ const Sandbox* find_sandbox(std::string_view name) {
 }
 
 const Strings& scheduler_variables() {
-    static const Strings names{"SLURM_JOB_ID", "SLURM_JOBID", "PBS_JOBID", "LSB_JOBID", "SGE_TASK_ID", "_CONDOR_SLOT", "FLUX_JOB_ID"};
+    static const Strings names{"SLURM_JOB_ID", "SLURM_JOBID",  "PBS_JOBID",  "LSB_JOBID",
+                               "SGE_TASK_ID",  "_CONDOR_SLOT", "FLUX_JOB_ID"};
     return names;
 }
 

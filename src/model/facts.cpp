@@ -11,9 +11,8 @@ std::string Driver::family() const {
 
 const Experiment* Driver::experiment(Experiment::Purpose purpose) const {
     const auto made = [&](const Experiment& e) { return e.purpose == purpose; };
-    const Experiment* best = first_where(experiments, [&](const Experiment& e) {
-        return made(e) && e.probe.device_count() > probe.device_count();
-    });
+    const Experiment* best = first_where(
+        experiments, [&](const Experiment& e) { return made(e) && e.probe.device_count() > probe.device_count(); });
     return best ? best : first_where(experiments, made);
 }
 

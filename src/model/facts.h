@@ -18,7 +18,8 @@ struct Request {
     std::string vendors_dir;
     std::string state_dir;
     Strings cygwin_roots;
-    Strings drivers;
+    Strings drivers;    ///< Trusted, and to be registered.
+    Strings candidates; ///< Paths to count as drivers, and no more.
     Strings disable;
     double timeout = 20;
 };
@@ -45,7 +46,17 @@ struct Host {
 
 /// A further probe of a driver, made to test a guess.
 struct Experiment {
-    enum Purpose { Unhide, Reveal, FreshCache, BuildInCache, InCppProgram, AsCaller, AsCygwin, ByRealPath };
+    enum Purpose {
+        Unhide,
+        Reveal,
+        FreshCache,
+        BuildInCache,
+        InCppProgram,
+        AsCaller,
+        AsCygwin,
+        ByRealPath,
+        PlainLinking
+    };
 
     Purpose purpose;
     EnvironmentChanges changes;
@@ -72,9 +83,9 @@ struct Driver {
     Library library;
     std::string real_path;
     std::string real_directory; ///< Of the name under which it was found, which a link may set apart from the file.
-    std::string lasting_name; ///< What to write in an entry.
-    std::string found_by;     ///< The variable or option without which it would not have been found.
-    std::string broken_link;  ///< A registered name under which it does not work, though it does under its own.
+    std::string lasting_name;   ///< What to write in an entry.
+    std::string found_by;       ///< The variable or option without which it would not have been found.
+    std::string broken_link;    ///< A registered name under which it does not work, though it does under its own.
     Standing standing = Regular;
     bool native = true;
     bool requested = false; ///< By --driver.
@@ -86,6 +97,7 @@ struct Driver {
 
     std::vector<MissingDependency> missing;
     Strings missing_companions;
+    Strings shadowing_files;     ///< The dependencies that LD_LIBRARY_PATH supplies.
     std::string own_cpp_runtime; ///< A libstdc++ other than the system's.
     std::optional<KernelCache> cache;
 

@@ -19,7 +19,7 @@ struct LoaderTraits {
     bool reads_layer_variable = false;
     bool knows_icd2 = false;
     bool demands_regular_files = false;
-    bool descends = false; ///< conda-forge's ocl-icd reads subdirectories too.
+    bool descends = false;              ///< conda-forge's ocl-icd reads subdirectories too.
     bool reads_bundled_entries = false; ///< pyopencl's reads the entries in its package too.
     bool reads_registry = false;
     bool reads_adapters = false;

@@ -21,9 +21,10 @@ Reaction reaction_to_library(const Library& loader, const Library& named) {
     if (named.kind != Library::Loader)
         return Reaction::Skips;
     // A second loader that reads the same place meets itself there, and only ocl-icd guards against that.
-    const bool same_place = named.traits.reads_registry ? loader.traits.reads_registry
-                            : named.traits.directories.empty() || loader.traits.directories.empty() ||
-                                  named.traits.directories.front() == loader.traits.directories.front();
+    const bool same_place = named.traits.reads_registry
+                                ? loader.traits.reads_registry
+                                : named.traits.directories.empty() || loader.traits.directories.empty() ||
+                                      named.traits.directories.front() == loader.traits.directories.front();
     return named.traits.kind != LoaderTraits::OclIcd && same_place ? Reaction::Hangs : Reaction::Skips;
 }
 
@@ -61,12 +62,15 @@ std::string name_read_from(std::string_view bytes, LoaderTraits::Kind kind) {
 }
 
 Reaction reaction_to(const Library& loader, const Store& store, const Entry& entry) {
-    const bool read = entry.naming == Entry::Read || (entry.naming == Entry::SuffixOnly && loader.traits.kind != LoaderTraits::OclIcd);
+    const bool read = entry.naming == Entry::Read ||
+                      (entry.naming == Entry::SuffixOnly && loader.traits.kind != LoaderTraits::OclIcd);
     if (!read)
         return Reaction::Ignores;
-    if (store.kind == Store::RegistryKey && (entry.value->type != RegistryValue::Dword || follows_oversized_value(store, entry)))
+    if (store.kind == Store::RegistryKey &&
+        (entry.value->type != RegistryValue::Dword || follows_oversized_value(store, entry)))
         return Reaction::Skips;
-    const Reaction reaction = entry.value ? reaction_to_library(loader, entry.literal) : reaction_to_file(loader, entry);
+    const Reaction reaction =
+        entry.value ? reaction_to_library(loader, entry.literal) : reaction_to_file(loader, entry);
     return store.holds_layers && entry.bytes && is_fatal(reaction) ? Reaction::Skips : reaction;
 }
 
@@ -82,7 +86,9 @@ std::string objection_to(const LoaderTraits& loader, const PathVariable& variabl
     if (variable.names == PathVariable::Nothing)
         return "names nothing";
     if (variable.names != PathVariable::Directory)
-        return loader.kind == LoaderTraits::OclIcd && variable.name == "OCL_ICD_VENDORS" ? "" : "names a file, not a directory";
+        return loader.kind == LoaderTraits::OclIcd && variable.name == "OCL_ICD_VENDORS"
+                   ? ""
+                   : "names a file, not a directory";
     return loader.kind == LoaderTraits::Nvidia && !ends_with(variable.value, "/") ? "lacks a trailing slash" : "";
 }
 
@@ -106,7 +112,8 @@ std::string objection_to(const LoaderTraits& loader, const Probe& driver) {
         {Quirk::PlatformsOnlyExported, !ocl_icd, "offers clIcdGetPlatformIDsKHR only as an export"},
         {Quirk::UnresolvedSymbol, !ocl_icd, "has an unresolved symbol, which only ocl-icd overlooks"},
     };
-    const Demand* unmet = first_where(demands, [&](const Demand& d) { return d.applies && has(driver.quirks, d.quirk); });
+    const Demand* unmet =
+        first_where(demands, [&](const Demand& d) { return d.applies && has(driver.quirks, d.quirk); });
     return unmet ? std::string(unmet->text) : "";
 }
 

@@ -43,8 +43,8 @@ bool includes(const Probe& listing, const Probe& driver) {
     const bool devices_matter = driver.device_count() > 0;
     const auto is_missing = [&](const Platform& wanted) {
         return (!devices_matter || !wanted.devices.empty()) && !any_of(listing.platforms, [&](const Platform& seen) {
-            return same_platform(seen, wanted) && seen.devices.size() >= wanted.devices.size();
-        });
+                   return same_platform(seen, wanted) && seen.devices.size() >= wanted.devices.size();
+               });
     };
     return listing.ending == Probe::Finished && !driver.platforms.empty() && !any_of(driver.platforms, is_missing);
 }

@@ -53,7 +53,9 @@ struct Rate {
     std::string timer;          ///< "events" or "host clock".
 };
 
-inline bool is_transfer(const Rate& rate) { return contains(rate.name, "_device"); }
+inline bool is_transfer(const Rate& rate) {
+    return contains(rate.name, "_device");
+}
 
 struct KernelTask {
     size_t device = 0;  ///< Counted over all the platforms that the child lists.

@@ -15,7 +15,8 @@ size_t unaddressed_matches(const Driver& driver, const Gpu& gpu) {
     size_t count = 0;
     for (const Platform& platform : driver.probe.platforms)
         count += count_where(platform.devices, [&](const Device& device) {
-            const bool same_maker = device.is_gpu() && (gpu.pci_vendor == 0 || device.number("CL_DEVICE_VENDOR_ID") == gpu.pci_vendor);
+            const bool same_maker =
+                device.is_gpu() && (gpu.pci_vendor == 0 || device.number("CL_DEVICE_VENDOR_ID") == gpu.pci_vendor);
             return (device.pci_address.empty() || !gpu_has_address) && (dedicated || same_maker);
         });
     return count;
@@ -23,7 +24,8 @@ size_t unaddressed_matches(const Driver& driver, const Gpu& gpu) {
 
 bool has_device_at(const Driver& driver, const Gpu& gpu) {
     return any_of(driver.probe.platforms, [&](const Platform& platform) {
-        return any_of(platform.devices, [&](const Device& d) { return !gpu.address.empty() && d.pci_address == gpu.address; });
+        return any_of(platform.devices,
+                      [&](const Device& d) { return !gpu.address.empty() && d.pci_address == gpu.address; });
     });
 }
 
@@ -32,10 +34,12 @@ bool has_device_at(const Driver& driver, const Gpu& gpu) {
 Strings relevant_variables() {
     Strings names = driver_variables();
     append(names, layer_variables());
-    append(names, words("OCL_ICD_DEFAULT_PLATFORM OCL_ICD_PLATFORM_SORT OCL_ICD_ASSUME_ICD_EXTENSION ONEAPI_DEVICE_SELECTOR "
-                        "LD_LIBRARY_PATH LD_PRELOAD POCL_CACHE_DIR NVIDIA_DRIVER_CAPABILITIES"));
+    append(names,
+           words("OCL_ICD_DEFAULT_PLATFORM OCL_ICD_PLATFORM_SORT OCL_ICD_ASSUME_ICD_EXTENSION ONEAPI_DEVICE_SELECTOR "
+                 "LD_LIBRARY_PATH LD_PRELOAD POCL_CACHE_DIR NVIDIA_DRIVER_CAPABILITIES"));
     for (const Vendor& vendor : vendors())
-        for (const std::string& setting : words(format("{} {}", vendor.hiding_variables, vendor.revealing_settings), " |"))
+        for (const std::string& setting :
+             words(format("{} {}", vendor.hiding_variables, vendor.revealing_settings), " |"))
             add_once(names, setting.substr(0, setting.find('=')));
     return names;
 }
@@ -148,7 +152,8 @@ bool could_serve(const Driver& driver, const Gpu& gpu) {
         return false;
     if (driver.vendor->kind == Vendor::AnyGpu && mesa_driver_for(gpu.module).empty())
         return false;
-    return driver.vendor->gpu_maker.empty() ? driver.vendor->kind == Vendor::AnyGpu : driver.vendor->gpu_maker == gpu.maker;
+    return driver.vendor->gpu_maker.empty() ? driver.vendor->kind == Vendor::AnyGpu
+                                            : driver.vendor->gpu_maker == gpu.maker;
 }
 
 std::vector<const Driver*> drivers_serving(const Facts& facts, const Gpu& gpu) {
@@ -163,34 +168,44 @@ const Gpu* gpu_of(const Facts& facts, const Device& device) {
     const auto& gpus = facts.hardware.gpus;
     if (!device.pci_address.empty())
         return first_where(gpus, [&](const Gpu& gpu) { return gpu.address == device.pci_address; });
-    const auto same_maker = [&](const Gpu& gpu) { return device.is_gpu() && gpu.pci_vendor == device.number("CL_DEVICE_VENDOR_ID"); };
+    const auto same_maker = [&](const Gpu& gpu) {
+        return device.is_gpu() && gpu.pci_vendor == device.number("CL_DEVICE_VENDOR_ID");
+    };
     return count_where(gpus, same_maker) == 1 ? first_where(gpus, same_maker) : nullptr;
 }
 
 bool is_called(const Facts& facts, const Entry& entry, const std::string& name) {
-    const auto is_name = [&](const std::string& text) { return facts.host.windows ? same_ignoring_case(text, name) : text == name; };
+    const auto is_name = [&](const std::string& text) {
+        return facts.host.windows ? same_ignoring_case(text, name) : text == name;
+    };
     const auto in_service = [](const std::string& text) { return text.substr(0, text.rfind(".disabled")); };
-    return is_name(entry.name) || is_name(in_service(entry.name)) || is_name(in_service(entry.path)) || in_service(entry.name) == name + ".icd" ||
-           any_of(entry.targets, [&](const Target& target) { return is_name(target.name) || is_name(file_name(target.library.path)); });
+    return is_name(entry.name) || is_name(in_service(entry.name)) || is_name(in_service(entry.path)) ||
+           in_service(entry.name) == name + ".icd" || any_of(entry.targets, [&](const Target& target) {
+               return is_name(target.name) || is_name(file_name(target.library.path));
+           });
 }
 
 std::vector<const Driver*> drivers_matching(const Facts& facts, const std::string& name) {
     const auto is_name = [&](const std::string& text) {
         return facts.host.windows ? same_ignoring_case(text, name) : text == name;
     };
-    if (const Driver* by_id = first_where(facts.drivers, [&](const Driver& d) { return same_ignoring_case(d.id, name); }))
+    if (const Driver* by_id =
+            first_where(facts.drivers, [&](const Driver& d) { return same_ignoring_case(d.id, name); }))
         return {by_id};
     std::vector<const Driver*> found;
     for (const Store& store : facts.stores)
         for (const Entry& entry : store.entries)
             for (const Target& target : entry.targets) {
-                const bool another_of_several = entry.targets.size() > 1 && !starts_with(entry.name, name) && !is_name(file_name(target.name));
-                if (const Driver* driver = found.empty() && !another_of_several && is_called(facts, entry, name) ? driver_of(facts, target.library) : nullptr)
+                const bool another_of_several =
+                    entry.targets.size() > 1 && !starts_with(entry.name, name) && !is_name(file_name(target.name));
+                if (const Driver* driver = found.empty() && !another_of_several && is_called(facts, entry, name)
+                                               ? driver_of(facts, target.library)
+                                               : nullptr)
                     found.push_back(driver);
             }
     for (const Driver& driver : facts.drivers) {
-        const Strings spellings{driver.path(), driver.real_path, driver.lasting_name, driver.library.soname,
-                                file_name(driver.path()), file_name(driver.real_path)};
+        const Strings spellings{driver.path(),         driver.real_path,         driver.lasting_name,
+                                driver.library.soname, file_name(driver.path()), file_name(driver.real_path)};
         const bool usual_entry = driver.vendor && driver.vendor->entry_name == name;
         if (found.empty() && !name.empty() && (usual_entry || any_of(spellings, is_name)))
             found.push_back(&driver);
@@ -204,8 +219,9 @@ std::vector<const Driver*> drivers_named(const Facts& facts, const Strings& name
         const auto found = drivers_matching(facts, name);
         if (found.empty()) {
             const Strings ids = mapped(facts.drivers, [](const Driver& driver) { return driver.id; });
-            throw UsageError(format("no driver is called '{}'. {}", name,
-                                    ids.empty() ? "None was found at all." : format("The drivers here are {}.", listed(ids))));
+            throw UsageError(
+                format("no driver is called '{}'. {}", name,
+                       ids.empty() ? "None was found at all." : format("The drivers here are {}.", listed(ids))));
         }
         for (const Driver* driver : found)
             add_once(drivers, driver);

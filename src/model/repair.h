@@ -1,8 +1,8 @@
 #pragma once
 
+#include "model/facts.h"
 #include "model/finding.h"
 #include "model/store.h"
-#include "model/facts.h"
 
 namespace icd {
 

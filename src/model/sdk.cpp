@@ -22,7 +22,8 @@ Strings Sdk::include_directories() const {
 Strings Sdk::flags() const {
     Strings all{format("-DCL_TARGET_OPENCL_VERSION={}", target_version())};
     if (!headers.empty() && !headers.front().bindings.empty())
-        append(all, {format("-DCL_HPP_TARGET_OPENCL_VERSION={}", target_version()), format("-DCL_HPP_MINIMUM_OPENCL_VERSION={}", std::min(target_version(), 120U))});
+        append(all, {format("-DCL_HPP_TARGET_OPENCL_VERSION={}", target_version()),
+                     format("-DCL_HPP_MINIMUM_OPENCL_VERSION={}", std::min(target_version(), 120U))});
     if (!headers.empty() && !headers.front().is_standard)
         all.push_back("-I" + headers.front().directory);
     // With -I, the toolkit's own OpenCL headers would come before the system's.
@@ -36,6 +37,8 @@ Strings Sdk::flags() const {
     return all;
 }
 
-std::string spelled_version(unsigned version) { return format("{}.{}", version / 100, version / 10 % 10); }
+std::string spelled_version(unsigned version) {
+    return format("{}.{}", version / 100, version / 10 % 10);
+}
 
 } // namespace icd

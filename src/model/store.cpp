@@ -11,7 +11,8 @@ std::string CygwinTree::to_windows(const std::string& posix_path) const {
     for (const std::string& prefix : {drive_prefix, std::string("/proc/cygdrive")}) {
         const Strings below = is_within(path, prefix) ? path_parts(path.substr(prefix.size())) : Strings();
         if (!below.empty() && below.front().size() == 1)
-            return format("{}:\\{}", static_cast<char>(below.front()[0] & ~0x20), join({below.begin() + 1, below.end()}, "\\"));
+            return format("{}:\\{}", static_cast<char>(below.front()[0] & ~0x20),
+                          join({below.begin() + 1, below.end()}, "\\"));
     }
     // Cygwin mounts its bin and lib folders under /usr as well.
     const bool remounted = is_within(path, "/usr/bin") || is_within(path, "/usr/lib");

@@ -28,7 +28,7 @@ struct Entry {
     std::string name;
     std::string path;
     Naming naming = Read;
-    
+
     bool packaged = false; ///< Known only where it has a duplicate.
 
     FileInfo item; ///< The directory item itself.
@@ -43,7 +43,8 @@ struct Entry {
     std::string untrusted;
 
     bool is_unreadable() const {
-        return file.kind == FileKind::Denied || (file.kind == FileKind::Regular && !bytes && file.size <= largest_entry);
+        return file.kind == FileKind::Denied ||
+               (file.kind == FileKind::Regular && !bytes && file.size <= largest_entry);
     }
 };
 

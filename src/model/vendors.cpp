@@ -15,7 +15,8 @@ struct DeviceRange {
 
 template <class Ranges>
 bool in_ranges(const Ranges& ranges, unsigned vendor, unsigned device) {
-    return any_of(ranges, [&](const DeviceRange& r) { return r.vendor == vendor && device >= r.first && device <= r.last; });
+    return any_of(ranges,
+                  [&](const DeviceRange& r) { return r.vendor == vendor && device >= r.first && device <= r.last; });
 }
 
 } // namespace
@@ -24,18 +25,20 @@ const std::vector<Vendor>& vendors() {
     // The first row whose pattern fits wins, so the narrower patterns come first.
     static const std::vector<Vendor> table{
         {"nvidia", Vendor::Gpu, "libnvidia-opencl.so* nvopencl*.dll", "nvidia.icd", "NVIDIA",
-         "libcuda.so.1 libnvidia-nvvm.so.4|libnvidia-compiler.so.* libnvidia-ptxjitcompiler.so.1", "CUDA_VISIBLE_DEVICES"},
+         "libcuda.so.1 libnvidia-nvvm.so.4|libnvidia-compiler.so.* libnvidia-ptxjitcompiler.so.1",
+         "CUDA_VISIBLE_DEVICES"},
         {"amd-orca", Vendor::Gpu, "libamdocl-orca*.so*", "amdocl-orca64.icd", "AMD", "", "GPU_DEVICE_ORDINAL"},
-        {"amd", Vendor::Gpu, "libamdocl64.so* libamdocl32.so* amdocl64.dll amdocl32.dll amdocl.dll", "amdocl64.icd", "AMD",
-         "libamd_comgr.so*", "ROCR_VISIBLE_DEVICES GPU_DEVICE_ORDINAL", "ROC_ENABLE_PRE_VEGA=1"},
-        {"intel-gpu-legacy1", Vendor::Gpu, "libigdrcl_legacy1.so*", "intel_legacy1.icd", "Intel", "libigc.so.1 libigdfcl.so.1"},
+        {"amd", Vendor::Gpu, "libamdocl64.so* libamdocl32.so* amdocl64.dll amdocl32.dll amdocl.dll", "amdocl64.icd",
+         "AMD", "libamd_comgr.so*", "ROCR_VISIBLE_DEVICES GPU_DEVICE_ORDINAL", "ROC_ENABLE_PRE_VEGA=1"},
+        {"intel-gpu-legacy1", Vendor::Gpu, "libigdrcl_legacy1.so*", "intel_legacy1.icd", "Intel",
+         "libigc.so.1 libigdfcl.so.1"},
         {"intel-gpu", Vendor::Gpu, "libigdrcl.so* igdrcl*.dll IntelOpenCL*.dll", "intel.icd", "Intel",
          "libigc.so.1|libigc.so.2 libigdfcl.so.1|libigdfcl.so.2", "ZE_AFFINITY_MASK",
          "NEOReadDebugKeys=1 OverrideGpuAddressSpace=48"},
         {"intel-fpga-emulator", Vendor::Simulator, "libintelocl_emu.so* intelocl*_emu.dll", "intel-fpga_emu.icd"},
         {"intel-cpu", Vendor::Cpu, "libintelocl.so* intelocl*.dll", "intel64.icd"},
-        {"pocl", Vendor::Cpu, "libpocl.so* libpocl-*.so* pocl.dll cygpocl-*.dll", "pocl.icd", "", "", "POCL_DEVICES", "",
-         "POCL_CACHE_DIR XDG_CACHE_HOME HOME"},
+        {"pocl", Vendor::Cpu, "libpocl.so* libpocl-*.so* pocl.dll cygpocl-*.dll", "pocl.icd", "", "", "POCL_DEVICES",
+         "", "POCL_CACHE_DIR XDG_CACHE_HOME HOME"},
         {"rusticl", Vendor::AnyGpu, "libRusticlOpenCL.so*", "rusticl.icd", "", "", "", "RUSTICL_ENABLE={}"},
         {"clover", Vendor::AnyGpu, "libMesaOpenCL.so*", "mesa.icd", "AMD"},
         {"oclgrind", Vendor::Simulator, "liboclgrind-rt-icd.so* oclgrind-rt-icd.dll", "oclgrind.icd"},
@@ -58,7 +61,8 @@ const Vendor* vendor_of_library(std::string_view file_name) {
 }
 
 const Vendor* vendor_of_entry(std::string_view file_name) {
-    if (const Vendor* exact = first_where(vendors(), [&](const Vendor& v) { return same_ignoring_case(v.entry_name, file_name); }))
+    if (const Vendor* exact =
+            first_where(vendors(), [&](const Vendor& v) { return same_ignoring_case(v.entry_name, file_name); }))
         return exact;
     return first_where(vendors(), [&](const Vendor& vendor) { return starts_with(lower(file_name), vendor.id); });
 }
@@ -81,12 +85,13 @@ std::string library_stem(std::string_view file_name) {
 
 const std::vector<GpuMaker>& gpu_makers() {
     static const std::vector<GpuMaker> table{
-        {"NVIDIA", 0x10de, "", "nvidia", "nvidia", "nvidia_uvm", "/dev/nvidiactl /dev/nvidia-uvm", false, "nvidia.com/drivers"},
+        {"NVIDIA", 0x10de, "", "nvidia", "nvidia", "nvidia_uvm", "/dev/nvidiactl /dev/nvidia-uvm", false,
+         "nvidia.com/drivers"},
         {"AMD", 0x1002, "", "amd", "amdgpu", "", "/dev/kfd", true, "amd.com/support"},
         {"Intel", 0x8086, "", "intel-gpu", "i915 xe", "", "", true, "intel.com/support"},
         {"Xilinx", 0x10ee, "", "xilinx", "xocl xclmgmt", "", "", true, ""},
-        {"Arm", 0, "arm,mali-t* arm,mali-midgard arm,mali-bifrost* arm,mali-valhall*", "mali", "mali mali_kbase midgard bifrost", "",
-         "/dev/mali0", false, ""},
+        {"Arm", 0, "arm,mali-t* arm,mali-midgard arm,mali-bifrost* arm,mali-valhall*", "mali",
+         "mali mali_kbase midgard bifrost", "", "/dev/mali0", false, ""},
         {"Qualcomm", 0, "qcom,adreno qcom,adreno-gpu* qcom,kgsl-3d0", "adreno", "", "", "", true, ""},
         {"Imagination", 0, "img,img-* img,powervr*", "powervr", "", "", "", true, ""},
         {"Vivante", 0, "vivante,gc", "vivante", "", "", "", false, ""},

@@ -7,8 +7,8 @@ namespace icd {
 
 struct Vendor {
     enum Kind {
-        Gpu,       ///< For one maker's hardware.
-        AnyGpu,    ///< For several makers', through the kernel's graphics drivers.
+        Gpu,    ///< For one maker's hardware.
+        AnyGpu, ///< For several makers', through the kernel's graphics drivers.
         Cpu,
         Simulator, ///< Never registered unasked.
         Virtual,   ///< Part of a remote desktop. Never registered.

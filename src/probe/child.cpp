@@ -38,7 +38,8 @@ void do_job(const Job& job) {
     if (job.kernels && job.kernels->device < devices.size()) {
         const auto [platform, device] = devices[job.kernels->device];
         const auto begin_step = [](const std::string& step) { tell({"step", step}); };
-        os::send_result(encode_measurement(measure(platform->calls, platform->id, device, *job.kernels, os::available_memory(), begin_step)));
+        os::send_result(encode_measurement(
+            measure(platform->calls, platform->id, device, *job.kernels, os::available_memory(), begin_step)));
     }
     tell({"finished"});
 }

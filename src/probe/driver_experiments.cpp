@@ -64,16 +64,25 @@ void plan_for(const Facts& facts, Driver& driver) {
     plan(Experiment::ByRealPath, !works && !facts.host.windows && parent_of(driver.real_path) != driver.real_directory);
     plan(Experiment::InCppProgram, works && !driver.own_cpp_runtime.empty() && !facts.cpp_runtime.empty());
     plan(Experiment::AsCygwin, works && has_cygwin && driver.standing == Driver::Regular);
-    plan(Experiment::FreshCache, !works && cache && driver.probe.ending != Probe::LoadFailed && driver.probe.ending != Probe::TimedOut);
-    plan(Experiment::BuildInCache, works && cache && (cache->no_exec || cache->full || cache->no_linker || !cache->obstacle.empty()));
+    plan(Experiment::FreshCache,
+         !works && cache && driver.probe.ending != Probe::LoadFailed && driver.probe.ending != Probe::TimedOut);
+    plan(Experiment::BuildInCache,
+         works && cache && (cache->no_exec || cache->full || cache->no_linker || !cache->obstacle.empty()));
     plan(Experiment::AsCaller, works && driver.user_owned.empty() && facts.host.caller &&
                                    (cache || any_of(facts.hardware.gpus, [&](const Gpu& gpu) {
-                                        return could_serve(driver, gpu) && any_of(gpu.nodes, [](const DeviceNode& n) { return n.caller_shut_out; });
+                                        return could_serve(driver, gpu) &&
+                                               any_of(gpu.nodes, [](const DeviceNode& n) { return n.caller_shut_out; });
                                     })));
+    // A symbol from the wrong copy of a library shows in no table of versions.
+    for (const char* name : {"LD_LIBRARY_PATH", "LD_PRELOAD"})
+        if ((driver.probe.ending == Probe::Crashed || driver.probe.ending == Probe::LoadFailed) &&
+            driver.missing.empty() && facts.host.variable(name))
+            driver.experiments.push_back({Experiment::PlainLinking, {{name, std::nullopt}}, {}});
     if (!driver.vendor || driver.probe.ending != Probe::Finished)
         return;
     const std::vector<const Gpu*> gpus = unserved_gpus(facts, driver);
-    const bool nothing_works = !any_of(facts.drivers, [](const Driver& d) { return d.probe.works() && d.standing == Driver::Regular; });
+    const bool nothing_works =
+        !any_of(facts.drivers, [](const Driver& d) { return d.probe.works() && d.standing == Driver::Regular; });
     if ((!works || !gpus.empty()) && !(is_scheduled(facts.host) && works))
         plan_unhiding(facts, driver);
     if (!works || !gpus.empty())

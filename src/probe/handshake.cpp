@@ -9,13 +9,14 @@
 
 // Every function that icd-doctor calls. All are in OpenCL 1.0, so no table is too short for them.
 #define USED_CALLS(EACH)                                                                                               \
-    EACH(clGetPlatformInfo) EACH(clGetDeviceIDs) EACH(clGetDeviceInfo) EACH(clCreateContext) EACH(clReleaseContext)    \
-    EACH(clCreateCommandQueue) EACH(clReleaseCommandQueue) EACH(clCreateBuffer) EACH(clReleaseMemObject)               \
-    EACH(clCreateProgramWithSource) EACH(clBuildProgram) EACH(clGetProgramBuildInfo) EACH(clReleaseProgram)            \
-    EACH(clCreateKernel) EACH(clSetKernelArg) EACH(clReleaseKernel)                     \
-    EACH(clEnqueueNDRangeKernel) EACH(clEnqueueReadBuffer) EACH(clEnqueueWriteBuffer) EACH(clEnqueueMapBuffer)         \
-    EACH(clEnqueueUnmapMemObject) EACH(clWaitForEvents) EACH(clGetEventInfo) EACH(clGetEventProfilingInfo)             \
-    EACH(clReleaseEvent) EACH(clFlush) EACH(clFinish)
+    EACH(clGetPlatformInfo)                                                                                            \
+    EACH(clGetDeviceIDs) EACH(clGetDeviceInfo) EACH(clCreateContext) EACH(clReleaseContext) EACH(clCreateCommandQueue) \
+        EACH(clReleaseCommandQueue) EACH(clCreateBuffer) EACH(clReleaseMemObject) EACH(clCreateProgramWithSource)      \
+            EACH(clBuildProgram) EACH(clGetProgramBuildInfo) EACH(clReleaseProgram) EACH(clCreateKernel)               \
+                EACH(clSetKernelArg) EACH(clReleaseKernel) EACH(clEnqueueNDRangeKernel) EACH(clEnqueueReadBuffer)      \
+                    EACH(clEnqueueWriteBuffer) EACH(clEnqueueMapBuffer) EACH(clEnqueueUnmapMemObject)                  \
+                        EACH(clWaitForEvents) EACH(clGetEventInfo) EACH(clGetEventProfilingInfo) EACH(clReleaseEvent)  \
+                            EACH(clFlush) EACH(clFinish)
 
 namespace icd {
 namespace {
@@ -28,9 +29,13 @@ Function as(void* address) {
     return reinterpret_cast<Function>(address);
 }
 
-void tell_quirk(Quirk quirk) { tell({"quirk", std::to_string(static_cast<int>(quirk))}); }
+void tell_quirk(Quirk quirk) {
+    tell({"quirk", std::to_string(static_cast<int>(quirk))});
+}
 
-const Calls* table_of(cl_platform_id platform) { return *reinterpret_cast<const Calls* const*>(platform); }
+const Calls* table_of(cl_platform_id platform) {
+    return *reinterpret_cast<const Calls* const*>(platform);
+}
 
 /// cl_khr_icd 2.0 puts a tag in the table's first slot, and may leave the rest empty.
 bool is_icd2(const Calls* table) {
@@ -99,7 +104,9 @@ os::SharedLibrary load_driver(const std::string& path, bool as_cygwin) {
 
 } // namespace
 
-void tell(const Strings& fields) { os::send_result(encode_message(fields)); }
+void tell(const Strings& fields) {
+    os::send_result(encode_message(fields));
+}
 
 std::optional<std::vector<OpenPlatform>> open_driver(const std::string& path, bool as_cygwin) {
     tell({"step", "being loaded"});
@@ -140,7 +147,8 @@ std::optional<std::vector<OpenPlatform>> open_loader(const std::string& path) {
     std::vector<OpenPlatform> platforms;
     for (cl_platform_id id : list_platforms(list, most_entries_listed)) {
         Calls calls{};
-#define FETCH(name) calls.name = library.symbol(#name) ? as<decltype(calls.name)>(library.symbol(#name)) : table_of(id)->name;
+#define FETCH(name)                                                                                                    \
+    calls.name = library.symbol(#name) ? as<decltype(calls.name)>(library.symbol(#name)) : table_of(id)->name;
         USED_CALLS(FETCH)
 #undef FETCH
         platforms.push_back({id, calls, table_of(id)});

@@ -23,7 +23,9 @@ std::optional<std::string> ask(Query query, Handle handle, cl_uint what) {
     if (size > longest_answer)
         tell({"oddity", format("claims that an answer is {} bytes long", size)});
     std::string bytes(std::min(size, longest_answer), '\0');
-    return bytes.empty() || query(handle, what, bytes.size(), bytes.data(), nullptr) == CL_SUCCESS ? std::optional(bytes) : std::nullopt;
+    return bytes.empty() || query(handle, what, bytes.size(), bytes.data(), nullptr) == CL_SUCCESS
+               ? std::optional(bytes)
+               : std::nullopt;
 }
 
 std::string as_name(const std::optional<std::string>& bytes) {
@@ -53,7 +55,8 @@ std::string as_text(const DeviceProperty& property, const std::string& bytes) {
             sizes.push_back(std::to_string(number_at<size_t>(bytes, at)));
         return join(sizes, " ");
     default:
-        return std::to_string(bytes.size() >= sizeof(uint64_t) ? number_at<uint64_t>(bytes) : number_at<uint32_t>(bytes));
+        return std::to_string(bytes.size() >= sizeof(uint64_t) ? number_at<uint64_t>(bytes)
+                                                               : number_at<uint32_t>(bytes));
     }
 }
 
@@ -69,12 +72,15 @@ std::string pci_address(const Calls& calls, cl_device_id device, const Strings& 
     constexpr cl_uint khronos_bus_info = 0x410F;
     constexpr cl_uint amd_topology = 0x4037;
     if (const std::string info = has(extensions, "cl_khr_pci_bus_info") ? answer(khronos_bus_info) : ""; !info.empty())
-        return spelled(number_at<uint32_t>(info), number_at<uint32_t>(info, 4), number_at<uint32_t>(info, 8), number_at<uint32_t>(info, 12));
-    if (const std::string bus = has(extensions, "cl_nv_device_attribute_query") ? answer(nvidia_bus) : ""; !bus.empty()) {
+        return spelled(number_at<uint32_t>(info), number_at<uint32_t>(info, 4), number_at<uint32_t>(info, 8),
+                       number_at<uint32_t>(info, 12));
+    if (const std::string bus = has(extensions, "cl_nv_device_attribute_query") ? answer(nvidia_bus) : "";
+        !bus.empty()) {
         const auto slot = number_at<uint32_t>(answer(nvidia_slot));
         return spelled(number_at<uint32_t>(answer(nvidia_domain)), number_at<uint32_t>(bus), slot >> 3, slot & 7);
     }
-    if (const std::string place = has(extensions, "cl_amd_device_attribute_query") ? answer(amd_topology) : ""; number_at<uint32_t>(place) == 1)
+    if (const std::string place = has(extensions, "cl_amd_device_attribute_query") ? answer(amd_topology) : "";
+        number_at<uint32_t>(place) == 1)
         return spelled(0, number_at<uint8_t>(place, 21), number_at<uint8_t>(place, 22), number_at<uint8_t>(place, 23));
     return {};
 }
@@ -105,7 +111,8 @@ std::vector<cl_device_id> list_devices(const OpenPlatform& platform) {
         tell({"oddity", format("claims {} devices", count)});
     std::vector<cl_device_id> devices(error == CL_SUCCESS ? std::min<size_t>(count, most_devices) : 0);
     if (!devices.empty())
-        error = platform.calls.clGetDeviceIDs(platform.id, CL_DEVICE_TYPE_ALL, static_cast<cl_uint>(devices.size()), devices.data(), nullptr);
+        error = platform.calls.clGetDeviceIDs(platform.id, CL_DEVICE_TYPE_ALL, static_cast<cl_uint>(devices.size()),
+                                              devices.data(), nullptr);
     if (error != CL_SUCCESS) {
         tell({"device-error", std::to_string(error)});
         return {};
@@ -120,7 +127,9 @@ std::vector<cl_device_id> list_devices(const OpenPlatform& platform) {
 
 std::vector<cl_device_id> describe_platform(const OpenPlatform& platform, bool all_properties) {
     tell({"step", "describing its platform"});
-    const auto text = [&](cl_platform_info what) { return as_name(ask(platform.calls.clGetPlatformInfo, platform.id, what)); };
+    const auto text = [&](cl_platform_info what) {
+        return as_name(ask(platform.calls.clGetPlatformInfo, platform.id, what));
+    };
     tell({"platform", text(CL_PLATFORM_NAME), text(CL_PLATFORM_VERSION), os::module_at(platform.table)});
     std::vector<cl_device_id> devices = list_devices(platform);
     tell({"step", "describing its devices"});

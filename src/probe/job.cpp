@@ -10,13 +10,15 @@
 namespace icd {
 
 Strings encode_job(const Job& job) {
-    Strings arguments{"loader=" + job.loader, "preload=" + job.preload, format("cygwin={:d}", job.as_cygwin), format("all={:d}", job.all_properties)};
+    Strings arguments{"loader=" + job.loader, "preload=" + job.preload, format("cygwin={:d}", job.as_cygwin),
+                      format("all={:d}", job.all_properties)};
     for (const std::string& driver : job.drivers)
         arguments.push_back("driver=" + driver);
     if (job.user)
         arguments.push_back(format("user={}", *job.user));
     if (const auto& task = job.kernels)
-        arguments.push_back(format("kernels={},{:d},{},{},{:d}", task->device, task->quick, task->buffer_bytes, task->repeats, task->transfers));
+        arguments.push_back(format("kernels={},{:d},{},{},{:d}", task->device, task->quick, task->buffer_bytes,
+                                   task->repeats, task->transfers));
     return arguments;
 }
 
@@ -25,7 +27,9 @@ Job decode_job(const Strings& arguments) {
     for (const std::string& argument : arguments) {
         const std::string key = argument.substr(0, argument.find('='));
         const std::string value = argument.substr(std::min(key.size() + 1, argument.size()));
-        const auto number = [parts = split(value, ',')](size_t i) { return i < parts.size() ? parse_number(parts[i]).value_or(0) : 0; };
+        const auto number = [parts = split(value, ',')](size_t i) {
+            return i < parts.size() ? parse_number(parts[i]).value_or(0) : 0;
+        };
         if (key == "driver")
             job.drivers.push_back(value);
         else if (key == "loader")
@@ -68,10 +72,14 @@ Probe run_job(const Job& job, const StepListener& on_step) {
         probe.detail = format("gave no answer for {:g} s", job.timeout);
     } else if (end.how == os::Termination::Crashed || end.status != 0 || probe.ending == Probe::NotRun) {
         probe.ending = Probe::Crashed;
-        probe.detail = end.how == os::Termination::Crashed ? "was killed by " + end.reason : format("exited with status {}", end.status);
+        probe.detail = end.how == os::Termination::Crashed ? "was killed by " + end.reason
+                                                           : format("exited with status {}", end.status);
     }
-    trace(format("probed {} in {:.0f} ms: {}", job.loader.empty() ? join(job.drivers, " and ") : job.loader, probe.seconds * 1e3,
-                 probe.died() ? describe_death(probe) : probe.detail.empty() ? counted(probe.device_count(), "device") : probe.detail));
+    trace(format("probed {} in {:.0f} ms: {}", job.loader.empty() ? join(job.drivers, " and ") : job.loader,
+                 probe.seconds * 1e3,
+                 probe.died()           ? describe_death(probe)
+                 : probe.detail.empty() ? counted(probe.device_count(), "device")
+                                        : probe.detail));
     return probe;
 }
 

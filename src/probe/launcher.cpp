@@ -12,7 +12,8 @@ namespace icd {
 namespace {
 
 const Strings& cache_variables() {
-    static const Strings names = words("XDG_CACHE_HOME POCL_CACHE_DIR CUDA_CACHE_PATH MESA_SHADER_CACHE_DIR NEO_CACHE_DIR AMD_COMGR_CACHE_DIR");
+    static const Strings names =
+        words("XDG_CACHE_HOME POCL_CACHE_DIR CUDA_CACHE_PATH MESA_SHADER_CACHE_DIR NEO_CACHE_DIR AMD_COMGR_CACHE_DIR");
     return names;
 }
 
@@ -47,7 +48,9 @@ std::string Launcher::refusal(const Driver& driver) const {
 std::string Launcher::refusal(const Loader& loader) const {
     if (facts_.host.offline)
         return "nothing in an image is run";
-    const bool our_cygwin = facts_.host.cygwin && &loader == first_where(facts_.loaders, [](const Loader& l) { return l.cygwin.has_value(); });
+    const bool our_cygwin = facts_.host.cygwin && &loader == first_where(facts_.loaders, [](const Loader& l) {
+                                return l.cygwin.has_value();
+                            });
     if (loader.cygwin && loader.traits().kind == LoaderTraits::OclIcd && !our_cygwin)
         return "only its own Cygwin's programs can load it";
     return loader.untrusted.empty() || facts_.host.caller ? "" : "an ordinary user could change what it loads";
@@ -80,7 +83,8 @@ Job Launcher::job_for(const std::vector<const Driver*>& drivers) const {
 Job Launcher::job_for(const Loader& loader) const {
     Job job = plain_job(!loader.untrusted.empty());
     job.loader = loader.path();
-    const bool follows_variable = any_of(facts_.variables, [&](const PathVariable& v) { return obeys(loader.traits(), v); });
+    const bool follows_variable =
+        any_of(facts_.variables, [&](const PathVariable& v) { return obeys(loader.traits(), v); });
     if (!facts_.request.vendors_dir.empty() && !follows_variable)
         job.environment["OCL_ICD_VENDORS"] = join_path(os::absolute_path(facts_.request.vendors_dir), "");
     return job;

@@ -8,15 +8,21 @@
 namespace icd {
 namespace {
 
-bool follows_variables(const Loader& loader) { return loader.stores != loader.own_stores; }
+bool follows_variables(const Loader& loader) {
+    return loader.stores != loader.own_stores;
+}
 
 void try_without_variables(const Facts& facts, const Launcher& launcher, Loader& loader) {
     Loader plain = loader;
     plain.stores = loader.own_stores;
-    const auto hidden = [&](const Driver* driver) { return driver->probe.works() && !includes(loader.probe, driver->probe); };
+    const auto hidden = [&](const Driver* driver) {
+        return driver->probe.works() && !includes(loader.probe, driver->probe);
+    };
     const std::vector<const Driver*> own = loaded_from(facts, loader, loader.own_stores);
-    const bool foretold = meets_fatal_entry(facts, plain) || any_of(own, [](const Driver* d) { return d->probe.died(); });
-    if (!follows_variables(loader) || !any_of(own, hidden) || foretold || !objection_to_sources(facts, loader.own_stores).empty())
+    const bool foretold =
+        meets_fatal_entry(facts, plain) || any_of(own, [](const Driver* d) { return d->probe.died(); });
+    if (!follows_variables(loader) || !any_of(own, hidden) || foretold ||
+        !objection_to_sources(facts, loader.own_stores).empty())
         return;
     Job job = launcher.job_for(loader, facts.stores[loader.own_stores.front()].real_path);
     if (facts.request.vendors_dir.empty())
@@ -40,7 +46,9 @@ void try_each_layer(const Facts& facts, const Launcher& launcher, Loader& loader
     if (layers.empty())
         return;
     const Probe bare = run_with(std::nullopt);
-    const auto is_worse = [&](const Probe& probe) { return probe.died() || probe.device_count() < bare.device_count(); };
+    const auto is_worse = [&](const Probe& probe) {
+        return probe.died() || probe.device_count() < bare.device_count();
+    };
     for (const Entry* entry : !bare.died() && is_worse(loader.probe) ? layers : std::vector<const Entry*>())
         if (const Probe probe = run_with(entry->literal.path); is_worse(probe))
             loader.layer_failures.push_back({entry->path, entry->literal.path, probe});

@@ -24,7 +24,9 @@ Strings decode_fields(std::string_view line) {
     return fields;
 }
 
-uint64_t number(const std::string& field) { return parse_number(field).value_or(0); }
+uint64_t number(const std::string& field) {
+    return parse_number(field).value_or(0);
+}
 
 int signed_number(const std::string& field) {
     const int size = static_cast<int>(number(trim(field, "-")) & INT32_MAX);
@@ -32,13 +34,19 @@ int signed_number(const std::string& field) {
 }
 
 // Whole bytes a second, because a driver may have changed the locale's decimal point.
-std::string encode_rate(double gigabytes) { return std::to_string(static_cast<uint64_t>(gigabytes * 1e9)); }
-double decode_rate(const std::string& field) { return static_cast<double>(number(field)) / 1e9; }
+std::string encode_rate(double gigabytes) {
+    return std::to_string(static_cast<uint64_t>(gigabytes * 1e9));
+}
+double decode_rate(const std::string& field) {
+    return static_cast<double>(number(field)) / 1e9;
+}
 
 } // namespace
 
 std::string encode_message(const Strings& fields) {
-    const auto escaped = [](const std::string& field) { return replace_all(replace_all(replace_all(field, "\\", "\\\\"), "\t", "\\t"), "\n", "\\n"); };
+    const auto escaped = [](const std::string& field) {
+        return replace_all(replace_all(replace_all(field, "\\", "\\\\"), "\t", "\\t"), "\n", "\\n");
+    };
     return join(mapped(fields, escaped), "\t") + "\n";
 }
 
@@ -47,10 +55,11 @@ std::string encode_measurement(const Measurement& measurement) {
     for (const std::string& remark : measurement.remarks)
         text += encode_message({"remark", remark});
     for (const Rate& rate : measurement.rates)
-        text += encode_message({"rate", rate.name, encode_rate(rate.median), encode_rate(rate.lowest), encode_rate(rate.highest),
-                                std::to_string(rate.bytes_counted), rate.timer});
-    return text + encode_message({"verdict", std::to_string(measurement.verdict), measurement.problem, measurement.build_log,
-                                  std::to_string(measurement.buffer_bytes), std::to_string(measurement.repeats)});
+        text += encode_message({"rate", rate.name, encode_rate(rate.median), encode_rate(rate.lowest),
+                                encode_rate(rate.highest), std::to_string(rate.bytes_counted), rate.timer});
+    return text +
+           encode_message({"verdict", std::to_string(measurement.verdict), measurement.problem, measurement.build_log,
+                           std::to_string(measurement.buffer_bytes), std::to_string(measurement.repeats)});
 }
 
 bool MessageReader::feed(std::string_view bytes) {
@@ -110,7 +119,8 @@ void MessageReader::take_measurement(const Strings& fields) {
     if (fields[0] == "remark" && measurement.remarks.size() < most_remarks) {
         measurement.remarks.push_back(fields[1]);
     } else if (fields[0] == "rate" && measurement.rates.size() < most_remarks) {
-        measurement.rates.push_back({fields[1], decode_rate(fields[2]), decode_rate(fields[3]), decode_rate(fields[4]), number(fields[5]), fields[6]});
+        measurement.rates.push_back({fields[1], decode_rate(fields[2]), decode_rate(fields[3]), decode_rate(fields[4]),
+                                     number(fields[5]), fields[6]});
     } else if (fields[0] == "verdict" && number(fields[1]) <= Measurement::WrongResults) {
         measurement.verdict = static_cast<Measurement::Verdict>(number(fields[1]));
         measurement.problem = fields[2];

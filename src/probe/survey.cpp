@@ -1,10 +1,10 @@
 #include "probe/survey.h"
 
 #include "base/ranges.h"
+#include "model/loader_rules.h"
 #include "model/queries.h"
 #include "probe/experiments.h"
 #include "probe/launcher.h"
-#include "model/loader_rules.h"
 
 namespace icd {
 namespace {
@@ -15,7 +15,9 @@ constexpr double seconds_to_confirm_a_hang = 3;
 bool would_stall(const Facts& facts, const Loader& loader) {
     return any_of(loader.stores, [&](size_t index) {
         const Store& store = facts.stores[index];
-        return any_of(store.entries, [&](const Entry& entry) { return reaction_to(loader.library, store, entry) == Reaction::Stalls && entry.file.size > 256 << 20; });
+        return any_of(store.entries, [&](const Entry& entry) {
+            return reaction_to(loader.library, store, entry) == Reaction::Stalls && entry.file.size > 256 << 20;
+        });
     });
 }
 

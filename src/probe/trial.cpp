@@ -10,10 +10,11 @@
 
 namespace icd {
 
-Probe try_together(const Facts& facts, const Loader& loader, const std::vector<const Driver*>& drivers, const std::optional<KernelTask>& kernels) {
+Probe try_together(const Facts& facts, const Loader& loader, const std::vector<const Driver*>& drivers,
+                   const std::optional<KernelTask>& kernels) {
     const Launcher launcher(facts);
     const os::ScratchDirectory directory;
-    
+
     const bool direct = loader.traits().directories.empty() || !launcher.refusal(loader).empty();
     Job job = direct ? launcher.job_for(drivers) : launcher.job_for(loader, directory.path());
     if (any_of(drivers, [](const Driver* driver) { return !driver->user_owned.empty(); }))
@@ -28,7 +29,8 @@ Probe try_together(const Facts& facts, const Loader& loader, const std::vector<c
         os::write_scratch_file(join_path(directory.path(), format("{}.icd", i)), "");
     const auto files = os::list_directory(directory.path()).value_or(std::vector<DirectoryItem>());
     for (size_t i = 0; i < std::min(files.size(), drivers.size()); ++i)
-        os::write_scratch_file(join_path(directory.path(), files[i].name), os::from_windows_path(drivers[i]->path()) + "\n");
+        os::write_scratch_file(join_path(directory.path(), files[i].name),
+                               os::from_windows_path(drivers[i]->path()) + "\n");
     return kernels ? run_with_cold_caches(job) : run_job(job);
 }
 
@@ -47,8 +49,9 @@ std::vector<const Driver*> smallest_failing_set(std::vector<const Driver*> drive
 }
 
 bool all_listed(const Probe& listing, const std::vector<const Driver*>& drivers) {
-    return listing.ending == Probe::Finished &&
-           !any_of(drivers, [&](const Driver* driver) { return driver->probe.works() && !includes(listing, driver->probe); });
+    return listing.ending == Probe::Finished && !any_of(drivers, [&](const Driver* driver) {
+               return driver->probe.works() && !includes(listing, driver->probe);
+           });
 }
 
 } // namespace icd

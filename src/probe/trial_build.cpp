@@ -20,7 +20,9 @@ int main(void) {
 }
 )";
 
-bool succeeded(const os::Termination& end) { return end.how == os::Termination::Exited && end.status == 0; }
+bool succeeded(const os::Termination& end) {
+    return end.how == os::Termination::Exited && end.status == 0;
+}
 
 } // namespace
 
@@ -40,11 +42,14 @@ TrialBuild try_building(const Facts& facts, const Sdk& sdk, const std::string& c
     const Loader* loader = default_loader(facts);
     if (loader ? !loader->untrusted.empty() || loader->probe.ending != Probe::Finished : facts.host.elevated)
         return {TrialBuild::BuiltOnly, compiler, "it was not run; scan says why"};
-    const os::Termination end = os::run_captured({{output}, loader ? Launcher(facts).job_for(*loader).environment : EnvironmentChanges()}, facts.request.timeout);
+    const os::Termination end =
+        os::run_captured({{output}, loader ? Launcher(facts).job_for(*loader).environment : EnvironmentChanges()},
+                         facts.request.timeout);
     const size_t answer = end.output.rfind("platforms=");
     if (!succeeded(end) || answer == std::string::npos)
         return {TrialBuild::Failed, compiler, end.output.empty() ? end.reason : end.output};
-    return {TrialBuild::Ran, compiler, counted(parse_number(trim(end.output.substr(answer + 10))).value_or(0), "platform")};
+    return {TrialBuild::Ran, compiler,
+            counted(parse_number(trim(end.output.substr(answer + 10))).value_or(0), "platform")};
 }
 
 } // namespace icd

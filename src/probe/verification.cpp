@@ -38,7 +38,8 @@ std::vector<DeviceTest> test_devices(const Job& job, const KernelTask& task, con
     first = run_on(job, task, 0, progress);
     std::vector<DeviceTest> tests = tests_for(first);
     std::map<std::string, std::vector<size_t>> lanes;
-    const bool all_addressed = !any_of(tests, [](const DeviceTest& t) { return t.device.is_gpu() && t.device.pci_address.empty(); });
+    const bool all_addressed =
+        !any_of(tests, [](const DeviceTest& t) { return t.device.is_gpu() && t.device.pci_address.empty(); });
     for (size_t i = 1; i < tests.size(); ++i)
         lanes[all_addressed ? lane_of(tests[i].device, task) : ""].push_back(i);
     std::vector<std::function<void()>> tasks;
@@ -58,7 +59,8 @@ std::vector<DeviceTest> test_devices(const Job& job, const KernelTask& task, con
 size_t position_in(const Probe& listing, const DeviceTest& test) {
     const std::vector<DeviceTest> all = tests_for(listing);
     const DeviceTest* found = first_where(all, [&](const DeviceTest& other) {
-        return same_platform(other.platform, test.platform) && other.device.name() == test.device.name() && other.device.pci_address == test.device.pci_address;
+        return same_platform(other.platform, test.platform) && other.device.name() == test.device.name() &&
+               other.device.pci_address == test.device.pci_address;
     });
     return found ? static_cast<size_t>(found - all.data()) : all.size();
 }
@@ -67,10 +69,13 @@ size_t position_in(const Probe& listing, const DeviceTest& test) {
 void look_for_conflict(const Facts& facts, const Loader& loader, const Driver& own, DeviceTest& test) {
     const std::vector<const Driver*> drivers = loaded_from(facts, loader, loader.stores);
     const KernelTask quick{0, true};
-    if (drivers.size() < 2 || !run_on(Launcher(facts).job_for({&own}), quick, position_in(own.probe, test), {}).kernels_passed())
+    if (drivers.size() < 2 ||
+        !run_on(Launcher(facts).job_for({&own}), quick, position_in(own.probe, test), {}).kernels_passed())
         return;
     const auto fails = [&](const std::vector<const Driver*>& set) {
-        return has(set, &own) && !try_together(facts, loader, set, KernelTask{position_in(try_together(facts, loader, set), test), true}).kernels_passed();
+        return has(set, &own) &&
+               !try_together(facts, loader, set, KernelTask{position_in(try_together(facts, loader, set), test), true})
+                    .kernels_passed();
     };
     const auto culprits = fails(drivers) ? smallest_failing_set(drivers, fails) : std::vector<const Driver*>();
     if (culprits.size() > 1)
@@ -83,13 +88,16 @@ const Driver* driver_behind(const Facts& facts, const Platform& platform) {
     const auto offers_it = [&](const Driver& driver) {
         return any_of(driver.probe.platforms, [&](const Platform& own) { return same_platform(own, platform); });
     };
-    if (const Driver* holder = first_where(facts.drivers, [&](const Driver& d) { return same_path(d.real_path, platform.origin); }))
+    if (const Driver* holder =
+            first_where(facts.drivers, [&](const Driver& d) { return same_path(d.real_path, platform.origin); }))
         return holder;
-    const Driver* registered = first_where(facts.drivers, [&](const Driver& d) { return offers_it(d) && registration_of(facts, d); });
+    const Driver* registered =
+        first_where(facts.drivers, [&](const Driver& d) { return offers_it(d) && registration_of(facts, d); });
     return registered ? registered : first_where(facts.drivers, offers_it);
 }
 
-Verification verify_drivers(const Facts& facts, const std::vector<const Driver*>& drivers, const KernelTask& task, const Progress& progress) {
+Verification verify_drivers(const Facts& facts, const std::vector<const Driver*>& drivers, const KernelTask& task,
+                            const Progress& progress) {
     const Launcher launcher(facts);
     Verification verification;
     for (const Driver* driver : drivers) {
@@ -111,7 +119,8 @@ Verification verify_loader(Facts& facts, const Loader& loader, const KernelTask&
     Probe first;
     if (loader.not_run.empty() && !meets_fatal_entry(facts, loader))
         verification.tests = test_devices(Launcher(facts).job_for(loader), task, progress, first);
-    const bool all_passed = !verification.tests.empty() && !any_of(verification.tests, [](const DeviceTest& t) { return !t.probe.kernels_passed(); });
+    const bool all_passed = !verification.tests.empty() &&
+                            !any_of(verification.tests, [](const DeviceTest& t) { return !t.probe.kernels_passed(); });
     if (!all_passed && !facts.probed)
         probe_everything(facts);
     if (!all_passed && loader.probe.ending != Probe::Finished) {

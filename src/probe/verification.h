@@ -9,7 +9,8 @@ namespace icd {
 using Progress = std::function<void(const std::string& device, const std::string& step)>;
 
 /// Runs the kernels on each device of these drivers, calling them directly.
-Verification verify_drivers(const Facts& facts, const std::vector<const Driver*>& drivers, const KernelTask& task, const Progress& progress = {});
+Verification verify_drivers(const Facts& facts, const std::vector<const Driver*>& drivers, const KernelTask& task,
+                            const Progress& progress = {});
 
 /// Runs the kernels on each device that the loader offers, through the loader, as a program would.
 /// Where that fails, it probes everything, and finds whether the driver fails alone or only in company.

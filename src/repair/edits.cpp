@@ -28,24 +28,33 @@ ItemState read_item(const Edit& edit, const std::string& name) {
     const FileInfo info = os::link_status(path);
     if (info.kind == FileKind::Absent || info.kind == FileKind::Link)
         return info.exists() ? ItemState{ItemState::Link, os::read_link(path)} : ItemState();
-    const auto bytes = info.kind == FileKind::Regular && info.size <= largest_entry ? os::read_file(path, largest_entry) : std::nullopt;
-    return {bytes ? ItemState::File : info.kind == FileKind::Directory ? ItemState::Directory : ItemState::Other, bytes.value_or(""), info.mode & 07777};
+    const auto bytes = info.kind == FileKind::Regular && info.size <= largest_entry ? os::read_file(path, largest_entry)
+                                                                                    : std::nullopt;
+    return {bytes                              ? ItemState::File
+            : info.kind == FileKind::Directory ? ItemState::Directory
+                                               : ItemState::Other,
+            bytes.value_or(""), info.mode & 07777};
 }
 
 bool fits(const Edit& edit, const ItemState& found, const ItemState& expected) {
     // A file that could not be read has no bytes to compare.
     if (expected.kind == ItemState::Other && found.kind == ItemState::File)
         return edit.kind == Edit::Rename || found.mode == expected.mode;
-    const bool mode_matters = edit.kind == Edit::SetMode || expected.kind == ItemState::Value || (expected.kind == ItemState::File && os::family() == os::Family::Linux);
-    return found.kind == expected.kind && found.bytes == expected.bytes && (!mode_matters || found.mode == expected.mode);
+    const bool mode_matters = edit.kind == Edit::SetMode || expected.kind == ItemState::Value ||
+                              (expected.kind == ItemState::File && os::family() == os::Family::Linux);
+    return found.kind == expected.kind && found.bytes == expected.bytes &&
+           (!mode_matters || found.mode == expected.mode);
 }
 
 /// Windows takes pocl.ICD and pocl.icd for one file.
-bool changes_only_case(const Edit& edit) { return os::family() != os::Family::Linux && same_ignoring_case(edit.name, edit.new_name); }
+bool changes_only_case(const Edit& edit) {
+    return os::family() != os::Family::Linux && same_ignoring_case(edit.name, edit.new_name);
+}
 
 template <class Read>
 bool is_ready(const Edit& edit, Read read) {
-    return fits(edit, read(edit.name), edit.before) && (edit.kind != Edit::Rename || changes_only_case(edit) || read(edit.new_name).kind == ItemState::Absent);
+    return fits(edit, read(edit.name), edit.before) &&
+           (edit.kind != Edit::Rename || changes_only_case(edit) || read(edit.new_name).kind == ItemState::Absent);
 }
 
 void replace_in_registry(const Edit& edit) {
@@ -61,14 +70,16 @@ void replace_in_registry(const Edit& edit) {
 
 void replace_on_disk(const Edit& edit) {
     const ItemState& after = edit.after;
-    const auto ownership = after.owner && after.group ? std::optional(os::Ownership{*after.owner, *after.group}) : std::nullopt;
+    const auto ownership =
+        after.owner && after.group ? std::optional(os::Ownership{*after.owner, *after.group}) : std::nullopt;
     if (after.kind == ItemState::File)
         os::write_file(edit.path(), after.bytes, after.mode, ownership);
     else if (after.kind == ItemState::Link)
         os::write_link(edit.path(), after.bytes, ownership);
     else if (after.kind == ItemState::Directory)
         os::make_directory(edit.path(), after.mode);
-    else if (edit.before.kind != ItemState::Directory || os::list_directory(edit.path(), 1).value_or(std::vector<DirectoryItem>()).empty())
+    else if (edit.before.kind != ItemState::Directory ||
+             os::list_directory(edit.path(), 1).value_or(std::vector<DirectoryItem>()).empty())
         os::remove_item(edit.path()); // A directory that a package has filled since stays.
 }
 
@@ -94,7 +105,8 @@ void apply_edit(const Edit& edit) {
 
 void reverse_what_was_made(const std::vector<Edit>& edits) {
     for (const Edit& edit : edits)
-        if (const std::string temporary = join_path(edit.place, os::temporary_name); !edit.in_registry() && os::link_status(temporary).exists())
+        if (const std::string temporary = join_path(edit.place, os::temporary_name);
+            !edit.in_registry() && os::link_status(temporary).exists())
             os::remove_item(temporary);
     for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit)
         if (is_ready_for(edit->reversed()))
@@ -113,8 +125,9 @@ std::vector<Edit> reversal_of(const std::vector<Edit>& edits) {
         if (!is_ready(edit, read) && is_ready(*made, read)) // Someone has put it back already.
             continue;
         if (!is_ready(edit, read))
-            throw Failure(format("{} has been changed since that fix, and undo would lose the change. Nothing was undone.",
-                                 fits(edit, read(edit.name), edit.before) ? made->path() : edit.path()));
+            throw Failure(
+                format("{} has been changed since that fix, and undo would lose the change. Nothing was undone.",
+                       fits(edit, read(edit.name), edit.before) ? made->path() : edit.path()));
         supposed[{edit.place, edit.name}] = edit.kind == Edit::Rename ? ItemState() : edit.after;
         if (edit.kind == Edit::Rename)
             supposed[{edit.place, edit.new_name}] = edit.after;

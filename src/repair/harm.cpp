@@ -12,21 +12,29 @@ namespace {
 using Drivers = std::vector<const Driver*>;
 
 bool is_in_service(const Store& store, const Driver& driver) {
-    return any_of(store.entries, [&](const Entry& entry) { return entry.naming == Entry::Read && entry.literal.id == driver.library.id && entry.flaws.empty(); });
+    return any_of(store.entries, [&](const Entry& entry) {
+        return entry.naming == Entry::Read && entry.literal.id == driver.library.id && entry.flaws.empty();
+    });
 }
 
 Drivers drivers_removed(const Facts& facts, const std::vector<Repair>& repairs) {
     Drivers removed;
     for (const Repair& repair : repairs)
-        for (const Target& target : repair.entry ? facts.stores[repair.store].entries[*repair.entry].targets : std::vector<Target>())
-            if (const Driver* driver = driver_of(facts, target.library); driver && (repair.action == Repair::Disable || driver->standing == Driver::Leftover))
+        for (const Target& target :
+             repair.entry ? facts.stores[repair.store].entries[*repair.entry].targets : std::vector<Target>())
+            if (const Driver* driver = driver_of(facts, target.library);
+                driver && (repair.action == Repair::Disable || driver->standing == Driver::Leftover))
                 add_once(removed, driver);
     return removed;
 }
 
 Veto veto_of(const Facts& facts, const Driver& driver, const std::string& evidence) {
     return {index_of(facts, driver),
-            {Code::DriversConflict, Severity::Error, driver.path(), format("{} was not registered, because that would do harm", driver.id), {evidence},
+            {Code::DriversConflict,
+             Severity::Error,
+             driver.path(),
+             format("{} was not registered, because that would do harm", driver.id),
+             {evidence},
              {{format("Use it apart from the others, with: icd-doctor isolate {} -- COMMAND", driver.id)},
               {"Or take the other driver out of service, with fix --write --disable NAME."}}}};
 }
@@ -41,12 +49,16 @@ std::optional<Probe> harm_in(const Facts& facts, const Loader& loader, Drivers s
     return std::nullopt;
 }
 
-void try_loader(const Facts& facts, const Loader& loader, Drivers added, const Drivers& removed, std::vector<Veto>& vetoes) {
+void try_loader(const Facts& facts, const Loader& loader, Drivers added, const Drivers& removed,
+                std::vector<Veto>& vetoes) {
     Drivers kept = loaded_from(facts, loader, loader.own_stores);
     const auto cannot_be_tried = [](const Driver* driver) { return driver->probe.ending == Probe::NotRun; };
-    erase_where(kept, [&](const Driver* driver) { return has(removed, driver) || cannot_be_tried(driver) || driver->probe.died(); });
+    erase_where(kept, [&](const Driver* driver) {
+        return has(removed, driver) || cannot_be_tried(driver) || driver->probe.died();
+    });
     erase_where(added, [&](const Driver* driver) {
-        return has(kept, driver) || cannot_be_tried(driver) || any_of(vetoes, [&](const Veto& veto) { return veto.driver == index_of(facts, *driver); });
+        return has(kept, driver) || cannot_be_tried(driver) ||
+               any_of(vetoes, [&](const Veto& veto) { return veto.driver == index_of(facts, *driver); });
     });
     Drivers needed = kept;
     erase_where(needed, [&](const Driver* driver) { return !objection_to(loader.traits(), driver->probe).empty(); });
@@ -64,8 +76,11 @@ void try_loader(const Facts& facts, const Loader& loader, Drivers added, const D
             erase_where(wanted, [&](const Driver* d) { return !has(set, d); });
             return harm_in(facts, loader, set, wanted).has_value();
         });
-        vetoes.push_back(veto_of(facts, *driver, format("In a trial with {}, {} {}.", listed(mapped(culprits, [](const Driver* d) { return d->id; })), kind_title(loader.traits().kind),
-                                                        harm->died() ? describe_death(*harm) : "lost a device that works now")));
+        vetoes.push_back(veto_of(facts, *driver,
+                                 format("In a trial with {}, {} {}.",
+                                        listed(mapped(culprits, [](const Driver* d) { return d->id; })),
+                                        kind_title(loader.traits().kind),
+                                        harm->died() ? describe_death(*harm) : "lost a device that works now")));
         kept.pop_back();
     }
 }
@@ -79,7 +94,8 @@ const Loader* same_loader(const Facts& facts, const Loader& loader) {
 Drivers drivers_added(const Facts& facts, const std::vector<Repair>& repairs) {
     Drivers added;
     for (const Repair& repair : repairs)
-        for (const Registration& registration : repair.action <= Repair::Rewrite ? repair.registrations : std::vector<Registration>())
+        for (const Registration& registration :
+             repair.action <= Repair::Rewrite ? repair.registrations : std::vector<Registration>())
             if (registration.driver && !is_in_service(facts.stores[repair.store], facts.drivers[*registration.driver]))
                 add_once(added, &facts.drivers[*registration.driver]);
     return added;
@@ -105,7 +121,8 @@ Strings devices_lost(const Facts& before, const Facts& after, const std::vector<
         for (const Platform& platform : loader.probe.platforms) {
             Probe one;
             one.platforms = {platform};
-            if (!platform.devices.empty() && !includes(now->probe, one) && !has(removed, driver_behind(before, platform)))
+            if (!platform.devices.empty() && !includes(now->probe, one) &&
+                !has(removed, driver_behind(before, platform)))
                 add_once(lost, platform.devices.front().name());
         }
     }
@@ -124,27 +141,33 @@ Verification prove_gains(const Facts& before, Facts& after, const std::vector<Re
     Drivers untested;
     for (const Driver* added : drivers_added(before, repairs)) {
         const Driver* driver = driver_of(after, added->library);
-        if (driver && driver->probe.works() && !any_of(proof.tests, [&](const DeviceTest& test) { return test.driver == index_of(after, *driver); }))
+        if (driver && driver->probe.works() &&
+            !any_of(proof.tests, [&](const DeviceTest& test) { return test.driver == index_of(after, *driver); }))
             untested.push_back(driver);
     }
     append(proof.tests, verify_drivers(after, untested, quick).tests);
     return proof;
 }
 
-std::vector<Veto> vetoes_from(const Facts& before, const Facts& after, const std::vector<Repair>& repairs, const Verification& proof) {
+std::vector<Veto> vetoes_from(const Facts& before, const Facts& after, const std::vector<Repair>& repairs,
+                              const Verification& proof) {
     std::vector<Veto> vetoes;
     for (const Driver* added : drivers_added(before, repairs)) {
         const Driver* now = driver_of(after, added->library);
         for (const DeviceTest& test : now ? proof.tests : std::vector<DeviceTest>()) {
             const size_t index = index_of(after, *now);
-            const bool wrong = test.driver == index && test.probe.measurement.verdict == Measurement::WrongResults && !added->requested;
+            const bool wrong = test.driver == index && test.probe.measurement.verdict == Measurement::WrongResults &&
+                               !added->requested;
             if (!wrong && (test.driver == index || !has(test.conflict, index)))
                 continue;
-            vetoes.push_back(veto_of(before, *added, wrong ? format("On {}, {}.", test.device.name(), test.probe.measurement.problem)
-                                                           : format("With it registered, {} could no longer run a kernel.", test.device.name())));
+            vetoes.push_back(
+                veto_of(before, *added,
+                        wrong ? format("On {}, {}.", test.device.name(), test.probe.measurement.problem)
+                              : format("With it registered, {} could no longer run a kernel.", test.device.name())));
             if (wrong) {
                 vetoes.back().finding.code = Code::WrongResults;
-                vetoes.back().finding.remedy = {{"Update the driver. To register it all the same, name it with --driver."}};
+                vetoes.back().finding.remedy = {
+                    {"Update the driver. To register it all the same, name it with --driver."}};
             }
             break;
         }

@@ -26,6 +26,7 @@ Strings devices_lost(const Facts& before, const Facts& after, const std::vector<
 Verification prove_gains(const Facts& before, Facts& after, const std::vector<Repair>& repairs);
 
 /// The added drivers that computed wrongly, or kept another from computing.
-std::vector<Veto> vetoes_from(const Facts& before, const Facts& after, const std::vector<Repair>& repairs, const Verification& proof);
+std::vector<Veto> vetoes_from(const Facts& before, const Facts& after, const std::vector<Repair>& repairs,
+                              const Verification& proof);
 
 } // namespace icd

@@ -22,8 +22,11 @@ std::string as_loaders_read_it(const Facts& facts, const std::string& path) {
 
 std::string name_to_write(const Facts& facts, const Driver& driver) {
     // Some loader's RPATH could turn a bare name into another copy.
-    const bool ambiguous = any_of(facts.drivers, [&](const Driver& other) { return &other != &driver && other.native && other.library.soname == driver.library.soname; });
-    return as_loaders_read_it(facts, ambiguous && !has_separator(driver.lasting_name) ? driver.real_path : driver.lasting_name);
+    const bool ambiguous = any_of(facts.drivers, [&](const Driver& other) {
+        return &other != &driver && other.native && other.library.soname == driver.library.soname;
+    });
+    return as_loaders_read_it(facts, ambiguous && !has_separator(driver.lasting_name) ? driver.real_path
+                                                                                      : driver.lasting_name);
 }
 
 std::string manifest_of(const Files& files) {
@@ -38,14 +41,18 @@ Strings refuse_if_not_ours(const std::string& directory, const std::string& mani
     const FileKind kind = os::status(directory).kind;
     const auto items = os::list_directory(directory);
     if (kind != FileKind::Absent && !items)
-        throw Failure(format("{} {}", directory, kind == FileKind::Directory || kind == FileKind::Denied ? "cannot be read" : "is not a directory"));
+        throw Failure(
+            format("{} {}", directory,
+                   kind == FileKind::Directory || kind == FileKind::Denied ? "cannot be read" : "is not a directory"));
     Strings names;
     for (const DirectoryItem& item : items.value_or(std::vector<DirectoryItem>())) {
         if (item.name == isolate_marker || item.name == os::temporary_name)
             continue;
         const std::string content = os::read_file(join_path(directory, item.name), largest_entry).value_or("");
-        if (item.kind != FileKind::Regular || !ends_with(content, "\n") || !contains("\n" + manifest, format("\n{}\t{}", item.name, content)))
-            throw Failure(format("{} holds {}, which isolate did not write. Choose a new or empty directory.", directory, item.name));
+        if (item.kind != FileKind::Regular || !ends_with(content, "\n") ||
+            !contains("\n" + manifest, format("\n{}\t{}", item.name, content)))
+            throw Failure(format("{} holds {}, which isolate did not write. Choose a new or empty directory.",
+                                 directory, item.name));
         names.push_back(item.name);
     }
     return names;

@@ -22,13 +22,16 @@ std::string usual_directory() {
     const Environment environment = os::environment();
     const auto variable = [&](const char* name) { return value_of(environment, name).value_or(""); };
     if (os::family() != os::Family::Linux) {
-        const std::string base = os::elevated() ? variable("PROGRAMDATA") + variable("ProgramData") : variable("LOCALAPPDATA");
+        const std::string base =
+            os::elevated() ? variable("PROGRAMDATA") + variable("ProgramData") : variable("LOCALAPPDATA");
         return join_path(os::from_windows_path(base.empty() ? "C:\\ProgramData" : base), "icd-doctor");
     }
     if (os::elevated())
         return "/var/lib/icd-doctor";
     const std::string home = is_absolute(variable("HOME")) ? variable("HOME") : os::current_account().home;
-    return join_path(is_absolute(variable("XDG_STATE_HOME")) ? variable("XDG_STATE_HOME") : join_path(home, ".local/state"), "icd-doctor");
+    return join_path(is_absolute(variable("XDG_STATE_HOME")) ? variable("XDG_STATE_HOME")
+                                                             : join_path(home, ".local/state"),
+                     "icd-doctor");
 }
 
 std::string time_now() {
@@ -45,7 +48,8 @@ uint64_t number_of(const std::string& path) {
 
 } // namespace
 
-Journal::Journal(const std::string& directory) : directory_(directory.empty() ? usual_directory() : os::absolute_path(directory)) {
+Journal::Journal(const std::string& directory)
+    : directory_(directory.empty() ? usual_directory() : os::absolute_path(directory)) {
     refuse_if_untrusted(directory_);
     directory_ = os::real_path(directory_);
 }
@@ -53,18 +57,24 @@ Journal::Journal(const std::string& directory) : directory_(directory.empty() ? 
 void Journal::refuse_if_untrusted(const std::string& path) const {
     if (!os::elevated())
         return;
-    const std::string access = os::family() == os::Family::Linux ? ordinary_access_to_path(path) : os::ordinary_write_access(path);
+    const std::string access =
+        os::family() == os::Family::Linux ? ordinary_access_to_path(path) : os::ordinary_write_access(path);
     if (!access.empty())
-        throw Failure(format("refusing the journal in {}: {}{}. A journal is a list of files to overwrite; choose another place with --state-dir.",
+        throw Failure(format("refusing the journal in {}: {}{}. A journal is a list of files to overwrite; choose "
+                             "another place with --state-dir.",
                              directory_, os::family() == os::Family::Linux ? "" : path + " ", access));
 }
 
-bool Journal::exists() const { return os::status(directory_).kind == FileKind::Directory; }
+bool Journal::exists() const {
+    return os::status(directory_).kind == FileKind::Directory;
+}
 
 Strings Journal::files() const {
-    Strings paths = mapped(os::list_directory(directory_).value_or(std::vector<DirectoryItem>()), [&](const DirectoryItem& item) { return join_path(directory_, item.name); });
+    Strings paths = mapped(os::list_directory(directory_).value_or(std::vector<DirectoryItem>()),
+                           [&](const DirectoryItem& item) { return join_path(directory_, item.name); });
     erase_where(paths, [](const std::string& path) { return number_of(path) == 0; });
-    std::sort(paths.begin(), paths.end(), [](const std::string& a, const std::string& b) { return number_of(a) < number_of(b); });
+    std::sort(paths.begin(), paths.end(),
+              [](const std::string& a, const std::string& b) { return number_of(a) < number_of(b); });
     return paths;
 }
 
@@ -83,7 +93,9 @@ std::optional<Record> Journal::last() const {
     }
 }
 
-void Journal::write(const std::string& path, const Record& record) const { os::write_file(path, encode_record(record), 0600); }
+void Journal::write(const std::string& path, const Record& record) const {
+    os::write_file(path, encode_record(record), 0600);
+}
 
 void Journal::lock(const std::function<void()>& on_wait) {
     os::make_directories(parent_of(directory_));
@@ -113,7 +125,8 @@ bool Journal::recover() {
 
 void Journal::begin(const std::vector<Edit>& edits) {
     const Strings paths = files();
-    write(join_path(directory_, format("{:06}.json", paths.empty() ? 1 : number_of(paths.back()) + 1)), {false, time_now(), edits});
+    write(join_path(directory_, format("{:06}.json", paths.empty() ? 1 : number_of(paths.back()) + 1)),
+          {false, time_now(), edits});
     try {
         for (const Edit& edit : edits)
             apply_edit(edit);

@@ -10,7 +10,9 @@ namespace {
 
 constexpr unsigned entry_mode = 0644;
 
-ItemState value_state(uint8_t number) { return {ItemState::Value, std::string{static_cast<char>(number), 0, 0, 0}, RegistryValue::Dword}; }
+ItemState value_state(uint8_t number) {
+    return {ItemState::Value, std::string{static_cast<char>(number), 0, 0, 0}, RegistryValue::Dword};
+}
 
 ItemState state_of(const Entry& entry) {
     if (entry.value)
@@ -18,7 +20,9 @@ ItemState state_of(const Entry& entry) {
     const FileInfo& item = entry.item;
     if (item.kind == FileKind::Link)
         return {ItemState::Link, entry.link_target, 0, item.owner, item.group};
-    const ItemState::Kind kind = item.kind == FileKind::Directory ? ItemState::Directory : entry.bytes ? ItemState::File : ItemState::Other;
+    const ItemState::Kind kind = item.kind == FileKind::Directory ? ItemState::Directory
+                                 : entry.bytes                    ? ItemState::File
+                                                                  : ItemState::Other;
     return {kind, entry.bytes.value_or(""), item.mode & 07777, item.owner, item.group};
 }
 
@@ -75,27 +79,37 @@ private:
     void create(const Registration& registration, bool disabled = false) {
         for (const std::string& path : made_parents_ ? Strings() : store_.missing_parents) {
             const size_t last = path.rfind('\\');
-            edits_.push_back(in_registry() ? Edit{Edit::Replace, path.substr(0, last), path.substr(last + 1), {}, {ItemState::Key}}
-                                           : Edit{Edit::Replace, parent_of(path), file_name(path), {}, {ItemState::Directory, "", 0755}});
+            edits_.push_back(
+                in_registry()
+                    ? Edit{Edit::Replace, path.substr(0, last), path.substr(last + 1), {}, {ItemState::Key}}
+                    : Edit{Edit::Replace, parent_of(path), file_name(path), {}, {ItemState::Directory, "", 0755}});
         }
         made_parents_ = true;
         if (in_registry())
             replace(registration.text, {}, value_state(disabled ? 1 : 0));
         else
-            replace(free_entry_name(registration.usual_file_name, disabled ? ".disabled" : ""), {}, {ItemState::File, registration.text + "\n", entry_mode});
+            replace(free_entry_name(registration.usual_file_name, disabled ? ".disabled" : ""), {},
+                    {ItemState::File, registration.text + "\n", entry_mode});
     }
 
     void open_directories() {
         for (const ClosedPath& closed : store_.closed) {
             const unsigned mode = closed.mode & 07777;
-            const std::string path = same_path(file_name(closed.path), file_name(store_.real_path)) ? store_.real_path : parent_of(store_.real_path);
-            edits_.push_back({Edit::SetMode, parent_of(path), file_name(path), {ItemState::Directory, "", mode}, {ItemState::Directory, "", mode | 0755}});
+            const std::string path = same_path(file_name(closed.path), file_name(store_.real_path))
+                                         ? store_.real_path
+                                         : parent_of(store_.real_path);
+            edits_.push_back({Edit::SetMode,
+                              parent_of(path),
+                              file_name(path),
+                              {ItemState::Directory, "", mode},
+                              {ItemState::Directory, "", mode | 0755}});
         }
     }
 
     void set_aside(const Entry& entry) {
         const ItemState before = state_of(entry);
-        const bool library = before.kind == ItemState::File && (starts_with(before.bytes, "\177ELF") || starts_with(before.bytes, "MZ"));
+        const bool library =
+            before.kind == ItemState::File && (starts_with(before.bytes, "\177ELF") || starts_with(before.bytes, "MZ"));
         // The journal is the backup, and it holds only small files and links. A driver is never deleted.
         if (library || before.kind == ItemState::Directory || before.kind == ItemState::Other)
             return rename(entry, free_name(entry.name, std::string(set_aside_suffix)));
@@ -112,7 +126,8 @@ private:
 
     void rewrite_value(const Entry& entry, const Registration& registration) {
         const bool same_name = same_ignoring_case(entry.name, registration.text);
-        const ItemState after = store_.holds_layers && entry.value->type == RegistryValue::Dword ? state_of(entry) : value_state(0);
+        const ItemState after =
+            store_.holds_layers && entry.value->type == RegistryValue::Dword ? state_of(entry) : value_state(0);
         if (!same_name)
             replace(registration.text, {}, after);
         replace(entry.name, state_of(entry), same_name ? after : ItemState());
@@ -131,7 +146,8 @@ private:
         }
         ItemState after = before;
         after.mode = entry_mode;
-        const bool text_is_right = !registration || (entry.flaws.empty() && trim(entry.bytes.value_or(""), "\n") == registration->text);
+        const bool text_is_right =
+            !registration || (entry.flaws.empty() && trim(entry.bytes.value_or(""), "\n") == registration->text);
         const bool mode_is_right = (entry.file.mode & 0004) != 0 || (!store_.shared && !entry.is_unreadable());
         if (text_is_right && !mode_is_right && before.kind != ItemState::Link)
             edits_.push_back({Edit::SetMode, store_.real_path, name, before, after});
@@ -160,11 +176,13 @@ private:
 
 Plan make_plan(const Facts& facts, std::vector<Repair> repairs) {
     // What goes frees its name for what comes.
-    std::stable_partition(repairs.begin(), repairs.end(), [](const Repair& repair) { return repair.action >= Repair::SetAside; });
+    std::stable_partition(repairs.begin(), repairs.end(),
+                          [](const Repair& repair) { return repair.action >= Repair::SetAside; });
     std::map<size_t, StorePlanner> planners;
     Plan plan;
     for (const Repair& repair : repairs)
-        plan.push_back(planners.try_emplace(repair.store, facts, facts.stores[repair.store]).first->second.plan(repair));
+        plan.push_back(
+            planners.try_emplace(repair.store, facts, facts.stores[repair.store]).first->second.plan(repair));
     erase_where(plan, [](const Change& change) { return change.edits.empty(); });
     return plan;
 }

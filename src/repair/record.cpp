@@ -26,7 +26,9 @@ std::string percent_decoded(const Json& field) {
     const auto text = field.get<std::string>();
     std::string bytes;
     for (size_t i = 0; i < text.size(); i += text[i] == '%' ? 3 : 1) {
-        const auto code = text[i] != '%' ? static_cast<unsigned char>(text[i]) : i + 2 < text.size() ? parse_number(text.substr(i + 1, 2), 16) : std::nullopt;
+        const auto code = text[i] != '%'        ? static_cast<unsigned char>(text[i])
+                          : i + 2 < text.size() ? parse_number(text.substr(i + 1, 2), 16)
+                                                : std::nullopt;
         if (!code)
             throw Failure("it has a bad % escape");
         bytes += static_cast<char>(*code);
@@ -56,7 +58,8 @@ Json encode_state(const ItemState& state) {
 }
 
 ItemState decode_state(const Json& json) {
-    ItemState state{kind_named<ItemState::Kind>(json.at("kind"), item_kinds), percent_decoded(json.at("bytes")), number_in(json.at("mode"))};
+    ItemState state{kind_named<ItemState::Kind>(json.at("kind"), item_kinds), percent_decoded(json.at("bytes")),
+                    number_in(json.at("mode"))};
     if (json.contains("owner")) {
         state.owner = number_in(json.at("owner"));
         state.group = number_in(json.at("group"));
@@ -65,10 +68,18 @@ ItemState decode_state(const Json& json) {
 }
 
 Edit decode_edit(const Json& json) {
-    Edit edit{kind_named<Edit::Kind>(json.at("kind"), edit_kinds), percent_decoded(json.at("place")), percent_decoded(json.at("name")),
-              decode_state(json.at("before")), decode_state(json.at("after")), percent_decoded(json.at("new_name")), percent_decoded(json.at("reason"))};
-    const auto is_plain = [&](const std::string& name) { return !name.empty() && name != "." && name != ".." && file_name(join_path(edit.place, name)) == name; };
-    if (!edit.in_registry() && (!is_absolute(edit.place) || !is_plain(edit.name) || (edit.kind == Edit::Rename && !is_plain(edit.new_name))))
+    Edit edit{kind_named<Edit::Kind>(json.at("kind"), edit_kinds),
+              percent_decoded(json.at("place")),
+              percent_decoded(json.at("name")),
+              decode_state(json.at("before")),
+              decode_state(json.at("after")),
+              percent_decoded(json.at("new_name")),
+              percent_decoded(json.at("reason"))};
+    const auto is_plain = [&](const std::string& name) {
+        return !name.empty() && name != "." && name != ".." && file_name(join_path(edit.place, name)) == name;
+    };
+    if (!edit.in_registry() &&
+        (!is_absolute(edit.place) || !is_plain(edit.name) || (edit.kind == Edit::Rename && !is_plain(edit.new_name))))
         throw Failure("it has a bad path");
     return edit;
 }
@@ -78,16 +89,26 @@ Edit decode_edit(const Json& json) {
 std::string encode_record(const Record& record) {
     Json edits = Json::array();
     for (const Edit& edit : record.edits)
-        edits.push_back({{"kind", edit_kinds[edit.kind]}, {"place", percent_encoded(edit.place)}, {"name", percent_encoded(edit.name)},
-                         {"new_name", percent_encoded(edit.new_name)}, {"reason", percent_encoded(edit.reason)},
-                         {"before", encode_state(edit.before)}, {"after", encode_state(edit.after)}});
-    return Json{{"format", Record::format_version}, {"finished", record.finished}, {"time", percent_encoded(record.time)}, {"edits", edits}}.dump(2) + "\n";
+        edits.push_back({{"kind", edit_kinds[edit.kind]},
+                         {"place", percent_encoded(edit.place)},
+                         {"name", percent_encoded(edit.name)},
+                         {"new_name", percent_encoded(edit.new_name)},
+                         {"reason", percent_encoded(edit.reason)},
+                         {"before", encode_state(edit.before)},
+                         {"after", encode_state(edit.after)}});
+    return Json{{"format", Record::format_version},
+                {"finished", record.finished},
+                {"time", percent_encoded(record.time)},
+                {"edits", edits}}
+               .dump(2) +
+           "\n";
 }
 
 Record decode_record(std::string_view text) try {
     const Json json = Json::parse(text);
     if (const unsigned version = number_in(json.at("format")); version != Record::format_version)
-        throw Failure(format("it is in format {}, and this release reads format {}; use a newer icd-doctor", version, Record::format_version));
+        throw Failure(format("it is in format {}, and this release reads format {}; use a newer icd-doctor", version,
+                             Record::format_version));
     Record record{json.at("finished").get<bool>(), percent_decoded(json.at("time")), {}};
     for (const Json& edit : json.at("edits"))
         record.edits.push_back(decode_edit(edit));

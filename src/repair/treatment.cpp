@@ -20,7 +20,8 @@ namespace {
 std::vector<Repair> permitted_repairs(const Examination& examination, Strings& remarks) {
     const Facts& facts = examination.facts;
     std::vector<Repair> repairs = examination.diagnosis.repairs;
-    const bool any_permitted = any_of(repairs, [&](const Repair& repair) { return facts.stores[repair.store].writable; });
+    const bool any_permitted =
+        any_of(repairs, [&](const Repair& repair) { return facts.stores[repair.store].writable; });
     erase_where(repairs, [&](const Repair& repair) {
         const Store& store = facts.stores[repair.store];
         if (store.writable)
@@ -39,43 +40,53 @@ void leave_out(const Facts& facts, const std::vector<Veto>& vetoes, std::vector<
     for (Repair& repair : repairs) {
         const size_t count = repair.registrations.size();
         erase_where(repair.registrations, [&](const Registration& registration) {
-            return repair.action <= Repair::Rewrite && any_of(vetoes, [&](const Veto& veto) { return veto.driver == registration.driver; });
+            return repair.action <= Repair::Rewrite &&
+                   any_of(vetoes, [&](const Veto& veto) { return veto.driver == registration.driver; });
         });
         if (count == 0 || !repair.registrations.empty())
             continue;
         // An entry that hangs loaders must go even if it cannot be corrected.
         const Store& store = facts.stores[repair.store];
-        const bool fatal = repair.entry && any_of(readers_of(facts, store), [&](const Loader* l) { return is_fatal(reaction_to(l->library, store, store.entries[*repair.entry])); });
+        const bool fatal = repair.entry && any_of(readers_of(facts, store), [&](const Loader* l) {
+                               return is_fatal(reaction_to(l->library, store, store.entries[*repair.entry]));
+                           });
         repair.action = fatal ? Repair::SetAside : Repair::Register;
     }
-    erase_where(repairs, [](const Repair& repair) { return repair.action == Repair::Register && repair.registrations.empty(); });
+    erase_where(repairs,
+                [](const Repair& repair) { return repair.action == Repair::Register && repair.registrations.empty(); });
     append(findings, mapped(vetoes, [](const Veto& veto) { return veto.finding; }));
 }
 
 /// Cygwin's loader cannot be loaded from outside, but its own clinfo can ask it.
 void ask_cygwins_clinfo(const Facts& facts, const Plan& plan, Strings& remarks) {
     for (const Loader& loader : facts.loaders) {
-        if (!loader.cygwin || !any_of(plan, [&](const Change& change) { return has(loader.own_stores, change.repair.store); }))
+        if (!loader.cygwin ||
+            !any_of(plan, [&](const Change& change) { return has(loader.own_stores, change.repair.store); }))
             continue;
         add_once(remarks, "A driver update moves its DriverStore folder. Run fix --write again after one.");
         const std::string clinfo = os::from_windows_path(join_path(parent_of(loader.path()), "clinfo.exe"));
         if (loader.not_run.empty())
             continue;
         if (!os::status(clinfo).exists() || !loader.untrusted.empty()) {
-            remarks.push_back(format("Cygwin's loader was not run. To confirm, run clinfo -l in the shell of {}.", loader.cygwin->root));
+            remarks.push_back(format("Cygwin's loader was not run. To confirm, run clinfo -l in the shell of {}.",
+                                     loader.cygwin->root));
             continue;
         }
         const os::Termination end = os::run_captured({{clinfo, "-l"}, {}}, facts.request.timeout);
         Strings platforms = words(end.output, "\r\n");
-        erase_where(platforms, [](const std::string& line) { return !starts_with(line, "Platform #") || !contains(line, ": "); });
+        erase_where(platforms,
+                    [](const std::string& line) { return !starts_with(line, "Platform #") || !contains(line, ": "); });
         platforms = mapped(platforms, [](const std::string& line) { return line.substr(line.find(": ") + 2); });
-        remarks.push_back(end.how != os::Termination::Exited || end.status != 0 ? format("Cygwin's clinfo failed; if it worked before, run undo --write.")
-                                                                                : format("Cygwin's clinfo lists {}.", platforms.empty() ? "no platform" : listed(platforms)));
+        remarks.push_back(
+            end.how != os::Termination::Exited || end.status != 0
+                ? format("Cygwin's clinfo failed; if it worked before, run undo --write.")
+                : format("Cygwin's clinfo lists {}.", platforms.empty() ? "no platform" : listed(platforms)));
     }
 }
 
 /// Makes the repairs, and keeps them only if they did no harm. Returns the drivers to leave out of another attempt.
-std::vector<Veto> attempt(const Facts& facts, const std::vector<Repair>& repairs, const Examine& examine, Journal& journal, Treatment& treatment) {
+std::vector<Veto> attempt(const Facts& facts, const std::vector<Repair>& repairs, const Examine& examine,
+                          Journal& journal, Treatment& treatment) {
     const Plan plan = make_plan(facts, repairs);
     if (plan.empty())
         return {};
@@ -94,8 +105,12 @@ std::vector<Veto> attempt(const Facts& facts, const std::vector<Repair>& repairs
             return {};
         }
         if (!lost.empty())
-            treatment.vetoes.push_back({Code::DriversConflict, Severity::Error, edits_of(plan).back().path(), "the repairs were rolled back, because they did harm",
-                                        {format("With them made, programs lost {}.", listed(lost))}, {{"Use the new driver apart from the others, with isolate."}}});
+            treatment.vetoes.push_back({Code::DriversConflict,
+                                        Severity::Error,
+                                        edits_of(plan).back().path(),
+                                        "the repairs were rolled back, because they did harm",
+                                        {format("With them made, programs lost {}.", listed(lost))},
+                                        {{"Use the new driver apart from the others, with isolate."}}});
         journal.roll_back();
         return vetoes;
     } catch (...) {
@@ -118,7 +133,8 @@ Treatment treat(const Examination& first, const Examine& examine, const std::fun
     Treatment treatment{first, {}, {}, {}, {}};
     const std::vector<Edit> foreseen = edits_of(make_plan(first.facts, permitted_repairs(first, treatment.remarks)));
     Journal journal(first.facts.request.state_dir);
-    if (foreseen.empty() && temporary_files(first.facts).empty() && (!journal.exists() || journal.last().value_or(Record{true, {}, {}}).finished))
+    if (foreseen.empty() && temporary_files(first.facts).empty() &&
+        (!journal.exists() || journal.last().value_or(Record{true, {}, {}}).finished))
         return treatment;
 
     bool waited = false;

@@ -14,7 +14,8 @@ std::vector<DeviceIndex> indices_of(const Facts& facts, const Driver& driver, co
     std::vector<DeviceIndex> indices;
     for (const Loader& loader : facts.loaders) {
         const auto& seen = loader.probe.platforms;
-        const Platform* found = first_where(seen, [&](const Platform& p) { return same_platform(p, platform) && device < p.devices.size(); });
+        const Platform* found = first_where(
+            seen, [&](const Platform& p) { return same_platform(p, platform) && device < p.devices.size(); });
         if (found && has(drivers_seen(facts, loader), &driver))
             indices.push_back({&loader, static_cast<size_t>(found - seen.data()), device});
     }
@@ -50,13 +51,16 @@ void show_device(Page& page, const ListedDevice& listed) {
     page.paragraph({"  "}, {device.name(), Ink::Bold});
     for (const DeviceProperty& property : device_properties()) {
         const bool wanted = property.use != DeviceProperty::Verbose || page.style().verbose;
-        if (wanted && !property.label.empty() && property.name != "CL_DEVICE_NAME" && device.properties.count(std::string(property.name)) > 0)
+        if (wanted && !property.label.empty() && property.name != "CL_DEVICE_NAME" &&
+            device.properties.count(std::string(property.name)) > 0)
             row(property.label, spelled(property, device));
     }
     row("PCI address", device.pci_address);
     row("Compute capability", device.compute_capability());
     for (const DeviceIndex& index : listed.indices)
-        row(&index == listed.indices.data() ? "Index" : "", format("platform {}, device {} under {}{}", index.platform, index.device, title_of(*index.loader), index.loader->is_default ? " (default)" : ""));
+        row(&index == listed.indices.data() ? "Index" : "",
+            format("platform {}, device {} under {}{}", index.platform, index.device, title_of(*index.loader),
+                   index.loader->is_default ? " (default)" : ""));
     if (listed.indices.empty())
         row("Index", "no loader was seen to list it");
 }
@@ -76,7 +80,8 @@ std::vector<ListedDevice> list_devices(const Facts& facts) {
     for (const Driver& driver : facts.drivers)
         for (const Platform& platform : driver.probe.platforms)
             for (size_t i = 0; i < platform.devices.size(); ++i) {
-                const ListedDevice listed{&driver, &platform, &platform.devices[i], indices_of(facts, driver, platform, i)};
+                const ListedDevice listed{&driver, &platform, &platform.devices[i],
+                                          indices_of(facts, driver, platform, i)};
                 if (!listed.indices.empty() || driver.requested || registration_of(facts, driver))
                     devices.push_back(listed);
             }

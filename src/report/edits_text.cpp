@@ -14,12 +14,16 @@ Strings lines_of(const ItemState& state) {
     if (state.kind == ItemState::Link)
         return {"-> " + state.bytes};
     if (state.kind == ItemState::Value)
-        return {state.mode == RegistryValue::Dword ? format("REG_DWORD {}", integer_at(state.bytes, 0, 4)) : format("type {}, {}", state.mode, quoted_bytes(state.bytes))};
+        return {state.mode == RegistryValue::Dword ? format("REG_DWORD {}", integer_at(state.bytes, 0, 4))
+                                                   : format("type {}, {}", state.mode, quoted_bytes(state.bytes))};
     if (state.kind != ItemState::File)
         return {};
     // Anything but plain lines is shown as bytes, since the fault is often invisible.
-    const Strings lines = split(state.bytes.substr(0, state.bytes.size() - (ends_with(state.bytes, "\n") ? 1 : 0)), '\n');
-    const bool plain = lines.size() <= most_lines && !any_of(lines, [](const std::string& line) { return line.empty() || trim(line) != line || printable(line) != line; });
+    const Strings lines =
+        split(state.bytes.substr(0, state.bytes.size() - (ends_with(state.bytes, "\n") ? 1 : 0)), '\n');
+    const bool plain = lines.size() <= most_lines && !any_of(lines, [](const std::string& line) {
+                           return line.empty() || trim(line) != line || printable(line) != line;
+                       });
     return plain && !state.bytes.empty() ? lines : Strings{quoted_bytes(state.bytes)};
 }
 
@@ -28,7 +32,9 @@ Strings lines_of(const ItemState& state) {
 std::string_view action_of(const Edit& edit) {
     if (edit.kind != Edit::Replace)
         return edit.kind == Edit::Rename ? "rename" : "chmod";
-    return edit.before.kind == ItemState::Absent ? "create" : edit.after.kind == ItemState::Absent ? "remove" : "change";
+    return edit.before.kind == ItemState::Absent  ? "create"
+           : edit.after.kind == ItemState::Absent ? "remove"
+                                                  : "change";
 }
 
 void show_edits(Page& page, const std::vector<Edit>& edits) {
@@ -39,9 +45,13 @@ void show_edits(Page& page, const std::vector<Edit>& edits) {
         }
         const bool folder = edit.before.kind == ItemState::Directory || edit.after.kind == ItemState::Directory;
         const std::string path = folder ? join_path(edit.path(), "") : edit.path();
-        if (edit.kind != Edit::Replace || folder || edit.before.kind == ItemState::Key || edit.after.kind == ItemState::Key) {
+        if (edit.kind != Edit::Replace || folder || edit.before.kind == ItemState::Key ||
+            edit.after.kind == ItemState::Key) {
             page.line({{format("{} {}", action_of(edit), path), Ink::Bold},
-                       edit.kind == Edit::Rename ? " to " + edit.new_name : edit.kind == Edit::SetMode ? format(" from {:04o} to {:04o}", edit.before.mode, edit.after.mode) : ""});
+                       edit.kind == Edit::Rename ? " to " + edit.new_name
+                       : edit.kind == Edit::SetMode
+                           ? format(" from {:04o} to {:04o}", edit.before.mode, edit.after.mode)
+                           : ""});
             continue;
         }
         const std::string nothing = edit.in_registry() ? "(no value)" : "/dev/null";

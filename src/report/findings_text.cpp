@@ -15,9 +15,12 @@ void show_paragraph(Page& page, const std::string& margin, const std::string& te
 }
 
 void show_finding(Page& page, const Finding& finding) {
-    const Ink ink = finding.severity == Severity::Error ? Ink::Error : finding.severity == Severity::Warning ? Ink::Warning : Ink::Dim;
+    const Ink ink = finding.severity == Severity::Error     ? Ink::Error
+                    : finding.severity == Severity::Warning ? Ink::Warning
+                                                            : Ink::Dim;
     page.blank_line();
-    page.paragraph({{format("{}[{}]", name_of(finding.severity), name_of(finding.code)), ink}, ": "}, {finding.summary, Ink::Bold}, 2);
+    page.paragraph({{format("{}[{}]", name_of(finding.severity), name_of(finding.code)), ink}, ": "},
+                   {finding.summary, Ink::Bold}, 2);
     for (const std::string& detail : finding.details)
         show_paragraph(page, "  ", detail);
     show_advice(page, finding.remedy);
@@ -54,7 +57,8 @@ void show_findings(Page& page, const Findings& findings) {
     std::map<std::pair<Code, Severity>, size_t> counts;
     for (const Finding& finding : findings) {
         const bool brief = !page.style().verbose;
-        if (brief && (finding.code == Code::DriverNoDevices || ++counts[{finding.code, finding.severity}] > most_of_a_kind))
+        if (brief &&
+            (finding.code == Code::DriverNoDevices || ++counts[{finding.code, finding.severity}] > most_of_a_kind))
             continue;
         if (brief && finding.severity == Severity::Note)
             page.paragraph({{"note: ", Ink::Dim}}, {finding.summary, Ink::Dim});
@@ -63,7 +67,8 @@ void show_findings(Page& page, const Findings& findings) {
     }
     for (const auto& [kind, count] : counts)
         if (count > most_of_a_kind)
-            page.line({{format("{} more of {} are shown with -v.", count - most_of_a_kind, name_of(kind.first)), Ink::Dim}});
+            page.line(
+                {{format("{} more of {} are shown with -v.", count - most_of_a_kind, name_of(kind.first)), Ink::Dim}});
     page.blank_line();
 }
 
@@ -76,7 +81,9 @@ std::string tally(const Findings& findings) {
 }
 
 Ink ink_of(const Findings& findings) {
-    return count_of(findings, Severity::Error) > 0 ? Ink::Error : count_of(findings, Severity::Warning) > 0 ? Ink::Warning : Ink::Good;
+    return count_of(findings, Severity::Error) > 0     ? Ink::Error
+           : count_of(findings, Severity::Warning) > 0 ? Ink::Warning
+                                                       : Ink::Good;
 }
 
 void show_catalogue(Page& page) {
@@ -88,7 +95,10 @@ void show_catalogue(Page& page) {
 
 void show_explanation(Page& page, const CatalogueRow& row) {
     page.paragraph({{std::string(row.name), Ink::Command}, ": "}, {std::string(row.title), Ink::Bold}, 2);
-    const std::array<std::pair<const char*, std::string_view>, 4> parts{{{"Meaning", row.meaning}, {"Usual causes", row.causes}, {"Remedy by hand", row.remedy}, {"Severity", row.severity}}};
+    const std::array<std::pair<const char*, std::string_view>, 4> parts{{{"Meaning", row.meaning},
+                                                                         {"Usual causes", row.causes},
+                                                                         {"Remedy by hand", row.remedy},
+                                                                         {"Severity", row.severity}}};
     for (const auto& [title, text] : parts) {
         page.blank_line();
         page.heading(title);

@@ -25,7 +25,9 @@ Json array_of(const Range& range, Function function) {
     return array;
 }
 
-Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+Json text_or_null(const std::string& text) {
+    return text.empty() ? Json() : Json(text);
+}
 
 Json finding_json(const Finding& finding) {
     Strings message{finding.summary};
@@ -34,13 +36,18 @@ Json finding_json(const Finding& finding) {
     const Strings remedy = mapped(finding.remedy, [&](const Advice& advice) {
         if (!advice.command.empty())
             commands.push_back(advice.command);
-        return advice.command.empty() ? advice.text : advice.text.empty() ? advice.command : format("{}  # {}", advice.command, advice.text);
+        return advice.command.empty() ? advice.text
+               : advice.text.empty()  ? advice.command
+                                      : format("{}  # {}", advice.command, advice.text);
     });
-    return {{"code", name_of(finding.code)}, {"severity", name_of(finding.severity)}, {"subject", finding.subject}, {"summary", finding.summary},
-            {"message", join(message, "\n")}, {"remedy", join(remedy, "\n")}, {"commands", commands}};
+    return {{"code", name_of(finding.code)}, {"severity", name_of(finding.severity)}, {"subject", finding.subject},
+            {"summary", finding.summary},    {"message", join(message, "\n")},        {"remedy", join(remedy, "\n")},
+            {"commands", commands}};
 }
 
-std::string dumped(const Json& json) { return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n"; }
+std::string dumped(const Json& json) {
+    return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
+}
 
 std::string document(std::string_view command, const Json& body, const Findings& findings) {
     Json json{{"schema", 1}, {"command", command}, {"version", version()}};
@@ -50,13 +57,17 @@ std::string document(std::string_view command, const Json& body, const Findings&
 }
 
 std::string_view state_of(const Probe& probe) {
-    constexpr std::array<std::string_view, 6> names{"not-run", "answered", "load-failed", "not-a-driver", "crashed", "timed-out"};
+    constexpr std::array<std::string_view, 6> names{"not-run",      "answered", "load-failed",
+                                                    "not-a-driver", "crashed",  "timed-out"};
     return names[probe.ending];
 }
 
 Json probe_json(const Probe& probe, const std::string& why_not_run) {
-    return {{"state", state_of(probe)}, {"step", probe.ending == Probe::Finished ? Json() : text_or_null(probe.step)},
-            {"detail", text_or_null(probe.ending == Probe::NotRun ? why_not_run : probe.error != 0 && probe.detail.empty() ? error_name(probe.error) : probe.detail)},
+    return {{"state", state_of(probe)},
+            {"step", probe.ending == Probe::Finished ? Json() : text_or_null(probe.step)},
+            {"detail", text_or_null(probe.ending == Probe::NotRun              ? why_not_run
+                                    : probe.error != 0 && probe.detail.empty() ? error_name(probe.error)
+                                                                               : probe.detail)},
             {"output", probe.output}};
 }
 
@@ -65,23 +76,39 @@ Json ids_of(const std::vector<const Driver*>& drivers) {
 }
 
 Json loader_json(const Facts& facts, const Loader& loader) {
-    return {{"path", loader.path()}, {"kind", kind_name(loader.traits().kind)}, {"default", loader.is_default},
-            {"version", text_or_null(loader.library.version.empty() ? loader.probe.loader_version : loader.library.version)},
+    return {{"path", loader.path()},
+            {"kind", kind_name(loader.traits().kind)},
+            {"default", loader.is_default},
+            {"version",
+             text_or_null(loader.library.version.empty() ? loader.probe.loader_version : loader.library.version)},
             {"platforms", array_of(loader.probe.platforms, [](const Platform& platform) { return platform.name; })},
-            {"drivers", ids_of(drivers_seen(facts, loader))}, {"reads", array_of(loader.stores, [&](size_t index) { return facts.stores[index].path; })},
+            {"drivers", ids_of(drivers_seen(facts, loader))},
+            {"reads", array_of(loader.stores, [&](size_t index) { return facts.stores[index].path; })},
             {"probe", probe_json(loader.probe, loader.not_run)}};
 }
 
 Json driver_json(const Facts& facts, const Driver& driver) {
     const auto device_json = [](const Device& device) {
-        return Json{{"name", device.name()}, {"type", join(type_names(device.number("CL_DEVICE_TYPE")), ", ")},
-                    {"driver_version", device.text("CL_DRIVER_VERSION")}, {"pci_address", text_or_null(device.pci_address)}};
+        return Json{{"name", device.name()},
+                    {"type", join(type_names(device.number("CL_DEVICE_TYPE")), ", ")},
+                    {"driver_version", device.text("CL_DRIVER_VERSION")},
+                    {"pci_address", text_or_null(device.pci_address)}};
     };
     const Entry* entry = registration_of(facts, driver);
-    return {{"id", driver.id}, {"path", driver.path()}, {"real_path", driver.real_path}, {"architecture", driver.library.architecture},
-            {"entry", entry ? Json(entry->path) : Json()}, {"package_version", text_or_null(driver.package_version)},
-            {"platforms", array_of(driver.probe.platforms, [&](const Platform& p) { return Json{{"name", p.name}, {"version", p.version}, {"devices", array_of(p.devices, device_json)}}; })},
-            {"probe", probe_json(driver.probe, driver.not_probed)}};
+    return {
+        {"id", driver.id},
+        {"path", driver.path()},
+        {"real_path", driver.real_path},
+        {"architecture", driver.library.architecture},
+        {"entry", entry ? Json(entry->path) : Json()},
+        {"package_version", text_or_null(driver.package_version)},
+        {"platforms",
+         array_of(
+             driver.probe.platforms,
+             [&](const Platform& p) {
+                 return Json{{"name", p.name}, {"version", p.version}, {"devices", array_of(p.devices, device_json)}};
+             })},
+        {"probe", probe_json(driver.probe, driver.not_probed)}};
 }
 
 Json machine_json(const Examination& examination) {
@@ -89,33 +116,53 @@ Json machine_json(const Examination& examination) {
     Json entries = Json::array();
     for (const Store& store : facts.stores)
         for (size_t i = 0; !store.stray && i < store.entries.size(); ++i)
-            entries.push_back({{"path", store.entries[i].path}, {"source", store.path}, {"names", array_of(store.entries[i].targets, [](const Target& target) { return target.name; })},
-                               {"verdict", verdict_on(store.entries[i], examination.diagnosis.findings)}});
+            entries.push_back(
+                {{"path", store.entries[i].path},
+                 {"source", store.path},
+                 {"names", array_of(store.entries[i].targets, [](const Target& target) { return target.name; })},
+                 {"verdict", verdict_on(store.entries[i], examination.diagnosis.findings)}});
     const auto gpu_json = [&](const Gpu& gpu) {
-        return Json{{"name", gpu.name}, {"address", text_or_null(gpu.address)}, {"module", text_or_null(gpu.module)}, {"drivers", ids_of(drivers_serving(facts, gpu))}};
+        return Json{{"name", gpu.name},
+                    {"address", text_or_null(gpu.address)},
+                    {"module", text_or_null(gpu.module)},
+                    {"drivers", ids_of(drivers_serving(facts, gpu))}};
     };
-    return {{"probed", facts.probed && !facts.host.offline}, {"gpus", array_of(facts.hardware.gpus, gpu_json)},
+    return {{"probed", facts.probed && !facts.host.offline},
+            {"gpus", array_of(facts.hardware.gpus, gpu_json)},
             {"loaders", array_of(facts.loaders, [&](const Loader& loader) { return loader_json(facts, loader); })},
-            {"drivers", array_of(facts.drivers, [&](const Driver& driver) { return driver_json(facts, driver); })}, {"entries", entries}, {"searched", facts.searched}};
+            {"drivers", array_of(facts.drivers, [&](const Driver& driver) { return driver_json(facts, driver); })},
+            {"entries", entries},
+            {"searched", facts.searched}};
 }
 
 Json edit_json(const Edit& edit) {
-    const auto content = [](const ItemState& state) { return state.kind == ItemState::File ? Json(state.bytes) : Json(); };
-    return {{"action", action_of(edit)}, {"path", edit.path()}, {"new_name", text_or_null(edit.new_name)}, {"before", content(edit.before)},
-            {"after", content(edit.after)}, {"reason", text_or_null(edit.reason)}};
+    const auto content = [](const ItemState& state) {
+        return state.kind == ItemState::File ? Json(state.bytes) : Json();
+    };
+    return {{"action", action_of(edit)},      {"path", edit.path()},          {"new_name", text_or_null(edit.new_name)},
+            {"before", content(edit.before)}, {"after", content(edit.after)}, {"reason", text_or_null(edit.reason)}};
 }
 
 Json test_json(const Facts& facts, const DeviceTest& test, double min_bandwidth) {
     const Gpu* gpu = gpu_of(facts, test.device);
-    Json json{{"platform", test.platform.name}, {"name", test.device.name()}, {"driver", test.driver ? Json(facts.drivers[*test.driver].id) : Json()},
-              {"pci_address", text_or_null(test.device.pci_address)}, {"pcie_link", text_or_null(gpu ? gpu->link : "")}, {"ok", has_passed(test, min_bandwidth)}};
+    Json json{{"platform", test.platform.name},
+              {"name", test.device.name()},
+              {"driver", test.driver ? Json(facts.drivers[*test.driver].id) : Json()},
+              {"pci_address", text_or_null(test.device.pci_address)},
+              {"pcie_link", text_or_null(gpu ? gpu->link : "")},
+              {"ok", has_passed(test, min_bandwidth)}};
     if (!has_passed(test, min_bandwidth))
         return json;
     const Measurement& measurement = test.probe.measurement;
-    json.update({{"buffer_bytes", measurement.buffer_bytes}, {"repeats", measurement.repeats}, {"remarks", measurement.remarks}});
+    json.update({{"buffer_bytes", measurement.buffer_bytes},
+                 {"repeats", measurement.repeats},
+                 {"remarks", measurement.remarks}});
     for (const Rate& rate : measurement.rates) {
         json[is_transfer(rate) ? "transfer_gbps" : "bandwidth_gbps"][rate.name] = rate.median;
-        json["passes"][rate.name] = {{"lowest_gbps", rate.lowest}, {"highest_gbps", rate.highest}, {"bytes_counted", rate.bytes_counted}, {"timer", rate.timer}};
+        json["passes"][rate.name] = {{"lowest_gbps", rate.lowest},
+                                     {"highest_gbps", rate.highest},
+                                     {"bytes_counted", rate.bytes_counted},
+                                     {"timer", rate.timer}};
     }
     return json;
 }
@@ -131,47 +178,79 @@ Json properties_json(const Device& device) {
         else if (property.type == DeviceProperty::Words)
             properties[name] = words(device.text(name));
         else if (property.type == DeviceProperty::SizeList)
-            properties[name] = array_of(words(device.text(name)), [](const std::string& size) { return parse_number(size).value_or(0); });
+            properties[name] = array_of(words(device.text(name)),
+                                        [](const std::string& size) { return parse_number(size).value_or(0); });
         else
-            properties[name] = property.type == DeviceProperty::Flag ? Json(device.number(name) != 0) : Json(device.number(name));
+            properties[name] =
+                property.type == DeviceProperty::Flag ? Json(device.number(name) != 0) : Json(device.number(name));
     }
     return properties;
 }
 
 } // namespace
 
-std::string scan_json(const Examination& examination) { return document("scan", machine_json(examination), examination.diagnosis.findings); }
+std::string scan_json(const Examination& examination) {
+    return document("scan", machine_json(examination), examination.diagnosis.findings);
+}
 
 std::string changes_json(std::string_view command, const Examination& examination, const ChangeReport& changes) {
-    Json body{{"changed", changes.written && !changes.edits.empty()}, {"edits", array_of(changes.edits, edit_json)}, {"remarks", changes.remarks},
-              {"tested", array_of(changes.proof.tests, [](const DeviceTest& t) { return Json{{"platform", t.platform.name}, {"name", t.device.name()}, {"ok", t.probe.kernels_passed()}}; })}};
+    Json body{
+        {"changed", changes.written && !changes.edits.empty()},
+        {"edits", array_of(changes.edits, edit_json)},
+        {"remarks", changes.remarks},
+        {"tested", array_of(changes.proof.tests, [](const DeviceTest& t) {
+             return Json{{"platform", t.platform.name}, {"name", t.device.name()}, {"ok", t.probe.kernels_passed()}};
+         })}};
     body.update(machine_json(examination));
     return document(command, body, examination.diagnosis.findings);
 }
 
-std::string verify_json(const Facts& facts, const Verification& verification, const Findings& findings, double min_bandwidth) {
-    return document("verify", {{"devices", array_of(verification.tests, [&](const DeviceTest& test) { return test_json(facts, test, min_bandwidth); })}}, findings);
+std::string verify_json(const Facts& facts, const Verification& verification, const Findings& findings,
+                        double min_bandwidth) {
+    return document(
+        "verify",
+        {{"devices",
+          array_of(verification.tests, [&](const DeviceTest& test) { return test_json(facts, test, min_bandwidth); })}},
+        findings);
 }
 
 std::string devices_json(const std::vector<ListedDevice>& devices, const Findings& findings) {
-    const auto index_json = [](const DeviceIndex& index) { return Json{{"loader", index.loader->path()}, {"platform", index.platform}, {"device", index.device}}; };
+    const auto index_json = [](const DeviceIndex& index) {
+        return Json{{"loader", index.loader->path()}, {"platform", index.platform}, {"device", index.device}};
+    };
     const auto device_json = [&](const ListedDevice& listed) {
-        return Json{{"platform", listed.platform->name}, {"platform_version", listed.platform->version}, {"name", listed.device->name()}, {"driver", listed.driver->id},
-                    {"pci_address", text_or_null(listed.device->pci_address)}, {"indices", array_of(listed.indices, index_json)}, {"properties", properties_json(*listed.device)}};
+        return Json{{"platform", listed.platform->name},
+                    {"platform_version", listed.platform->version},
+                    {"name", listed.device->name()},
+                    {"driver", listed.driver->id},
+                    {"pci_address", text_or_null(listed.device->pci_address)},
+                    {"indices", array_of(listed.indices, index_json)},
+                    {"properties", properties_json(*listed.device)}};
     };
     return document("devices", {{"devices", array_of(devices, device_json)}}, findings);
 }
 
 std::string sdk_json(const Sdk& sdk, const Findings& findings) {
     constexpr std::array<std::string_view, 4> outcomes{"not-tried", "ran", "built", "failed"};
-    return document("sdk",
-                    {{"headers", array_of(sdk.headers, [](const Headers& h) { return Json{{"directory", h.directory}, {"version", h.version}, {"bindings", text_or_null(h.bindings)}}; })},
-                     {"link_library", sdk.link_library ? Json(sdk.link_library->path) : Json()}, {"target_version", sdk.target_version()},
-                     {"flags", sdk.is_complete() ? sdk.flags() : Strings()},
-                     {"cuda", sdk.cuda ? Json{{"version", sdk.cuda->version}, {"include_directory", sdk.cuda->include_directory}} : Json()},
-                     {"cuda_targets", array_of(sdk.cuda_targets, [](const auto& target) { return Json{{"device", target.first}, {"target", target.second}}; })},
-                     {"trial", outcomes[sdk.trial.outcome]}},
-                    findings);
+    return document(
+        "sdk",
+        {{"headers", array_of(sdk.headers,
+                              [](const Headers& h) {
+                                  return Json{{"directory", h.directory},
+                                              {"version", h.version},
+                                              {"bindings", text_or_null(h.bindings)}};
+                              })},
+         {"link_library", sdk.link_library ? Json(sdk.link_library->path) : Json()},
+         {"target_version", sdk.target_version()},
+         {"flags", sdk.is_complete() ? sdk.flags() : Strings()},
+         {"cuda",
+          sdk.cuda ? Json{{"version", sdk.cuda->version}, {"include_directory", sdk.cuda->include_directory}} : Json()},
+         {"cuda_targets", array_of(sdk.cuda_targets,
+                                   [](const auto& target) {
+                                       return Json{{"device", target.first}, {"target", target.second}};
+                                   })},
+         {"trial", outcomes[sdk.trial.outcome]}},
+        findings);
 }
 
 std::string isolate_json(const std::vector<const Driver*>& drivers, const EnvironmentChanges& selection) {
@@ -183,19 +262,26 @@ std::string isolate_json(const std::vector<const Driver*>& drivers, const Enviro
 
 std::string explain_json(const std::vector<CatalogueRow>& rows) {
     const auto row_json = [](const CatalogueRow& row) {
-        return Json{{"code", row.name}, {"title", row.title}, {"severity", row.severity}, {"meaning", row.meaning}, {"causes", row.causes}, {"remedy", row.remedy}};
+        return Json{{"code", row.name},       {"title", row.title},   {"severity", row.severity},
+                    {"meaning", row.meaning}, {"causes", row.causes}, {"remedy", row.remedy}};
     };
     return document("explain", {{"codes", array_of(rows, row_json)}}, {});
 }
 
-std::string report_json(const std::string& markdown, const Findings& findings) { return document("report", {{"markdown", markdown}}, findings); }
+std::string report_json(const std::string& markdown, const Findings& findings) {
+    return document("report", {{"markdown", markdown}}, findings);
+}
 
-std::string error_json(std::string_view command, const std::string& message) { return document(command, {{"error", message}}, {}); }
+std::string error_json(std::string_view command, const std::string& message) {
+    return document(command, {{"error", message}}, {});
+}
 
 std::string as_vscode(const Sdk& sdk) {
     Strings paths{"${workspaceFolder}/**"};
     append(paths, sdk.include_directories());
-    return dumped({{"version", 4}, {"configurations", Json::array({{{"name", "OpenCL"}, {"includePath", paths}, {"defines", definitions_of(sdk)}}})}});
+    return dumped({{"version", 4},
+                   {"configurations",
+                    Json::array({{{"name", "OpenCL"}, {"includePath", paths}, {"defines", definitions_of(sdk)}}})}});
 }
 
 } // namespace icd

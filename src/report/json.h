@@ -19,7 +19,8 @@ struct ChangeReport {
 
 std::string scan_json(const Examination& examination);
 std::string changes_json(std::string_view command, const Examination& examination, const ChangeReport& changes);
-std::string verify_json(const Facts& facts, const Verification& verification, const Findings& findings, double min_bandwidth);
+std::string verify_json(const Facts& facts, const Verification& verification, const Findings& findings,
+                        double min_bandwidth);
 std::string devices_json(const std::vector<ListedDevice>& devices, const Findings& findings);
 std::string sdk_json(const Sdk& sdk, const Findings& findings);
 std::string isolate_json(const std::vector<const Driver*>& drivers, const EnvironmentChanges& selection);

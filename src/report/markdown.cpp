@@ -15,26 +15,32 @@ std::string section(std::string_view title, const Page& page) {
     std::string fence = "```";
     while (contains(page.text(), fence))
         fence += '`';
-    return format("\n### {}\n\n{}text\n{}\n{}\n", title, fence, page.text().empty() ? "none" : trim(page.text(), "\n"), fence);
+    return format("\n### {}\n\n{}text\n{}\n{}\n", title, fence, page.text().empty() ? "none" : trim(page.text(), "\n"),
+                  fence);
 }
 
 Page system_page(const Style& style, const Facts& facts) {
     const Host& host = facts.host;
     Page page(style);
     page.line({format("{}, {}, {}", host.name, host.kernel, host.architecture)});
-    page.line({format("Run as {}{}{}", host.elevated ? host.caller ? "root, through sudo" : "root or an administrator" : "an ordinary user",
-                      facts.hardware.sandbox.empty() ? "" : ", inside " + facts.hardware.sandbox, facts.hardware.wsl ? ", on WSL" : "")});
+    page.line(
+        {format("Run as {}{}{}",
+                host.elevated ? host.caller ? "root, through sudo" : "root or an administrator" : "an ordinary user",
+                facts.hardware.sandbox.empty() ? "" : ", inside " + facts.hardware.sandbox,
+                facts.hardware.wsl ? ", on WSL" : "")});
     return page;
 }
 
 Page hardware_page(const Style& style, const Facts& facts) {
     Page page(style);
     for (const Gpu& gpu : facts.hardware.gpus) {
-        page.line({format("{} [{:04x}:{:04x}] {} {}", gpu.name, gpu.pci_vendor, gpu.pci_device, gpu.address, gpu.link)});
+        page.line(
+            {format("{} [{:04x}:{:04x}] {} {}", gpu.name, gpu.pci_vendor, gpu.pci_device, gpu.address, gpu.link)});
         if (!facts.host.windows)
             page.line({format("  module {} {}", gpu.module.empty() ? "none" : gpu.module, gpu.module_version)});
         for (const DeviceNode& node : gpu.nodes)
-            page.line({node.exists ? format("  {} {:04o} {}{}", node.path, node.mode & 07777, node.group_name, node.access == DeviceNode::Granted ? "" : " (cannot be opened)")
+            page.line({node.exists ? format("  {} {:04o} {}{}", node.path, node.mode & 07777, node.group_name,
+                                            node.access == DeviceNode::Granted ? "" : " (cannot be opened)")
                                    : format("  {} (absent)", node.path)});
     }
     return page;
@@ -57,8 +63,10 @@ std::string as_markdown(const Examination& examination) {
     show_findings(found, findings);
     Page verdict(style);
     show_verdict(verdict, facts, findings, false);
-    return format("## OpenCL report from icd-doctor {}\n\n**{}**\n", version(), trim(verdict.text())) + section("System", system_page(style, facts)) +
-           section("Hardware", hardware_page(style, facts)) + section("Drivers, loaders and entries", inventory) + section("Variables", variables) + section("Findings", found);
+    return format("## OpenCL report from icd-doctor {}\n\n**{}**\n", version(), trim(verdict.text())) +
+           section("System", system_page(style, facts)) + section("Hardware", hardware_page(style, facts)) +
+           section("Drivers, loaders and entries", inventory) + section("Variables", variables) +
+           section("Findings", found);
 }
 
 } // namespace icd

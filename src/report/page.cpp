@@ -15,7 +15,9 @@ size_t width_of(const std::vector<Span>& spans) {
 
 } // namespace
 
-std::string padded(const std::string& text, size_t width) { return text + std::string(width - std::min(width, display_width(printable(text))), ' '); }
+std::string padded(const std::string& text, size_t width) {
+    return text + std::string(width - std::min(width, display_width(printable(text))), ' ');
+}
 
 Span Page::mark(Mark mark) const {
     switch (mark) {
@@ -34,7 +36,8 @@ void Page::line(const std::vector<Span>& spans) {
     constexpr std::array<std::string_view, 7> codes{"", "1", "2", "32", "1;33", "1;31", "1;36"};
     for (const Span& span : spans) {
         const bool inked = style_.color && span.ink != Ink::Plain && !span.text.empty();
-        text_ += inked ? format("\033[{}m{}\033[0m", codes[static_cast<size_t>(span.ink)], printable(span.text)) : printable(span.text);
+        text_ += inked ? format("\033[{}m{}\033[0m", codes[static_cast<size_t>(span.ink)], printable(span.text))
+                       : printable(span.text);
     }
     text_.erase(text_.find_last_not_of(' ') + 1);
     text_ += '\n';
@@ -68,7 +71,8 @@ void Page::spread(std::vector<Span> left, const Span& right) {
         line(left);
         left.clear();
     }
-    left.emplace_back(std::string(margin - std::min(left.empty() ? margin - 6 : margin, width_of(left) + width_of({right})), ' '));
+    left.emplace_back(
+        std::string(margin - std::min(left.empty() ? margin - 6 : margin, width_of(left) + width_of({right})), ' '));
     left.push_back(right);
     line(left);
 }

@@ -6,14 +6,18 @@
 namespace icd {
 namespace {
 
-bool is_word_character(char c) { return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z'); }
+bool is_word_character(char c) {
+    return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+}
 
 /// A match inside a longer word is no match: a user called al leaves "local" alone.
 void replace_word(std::string& text, const std::string& word, std::string_view with) {
     std::string folded = lower(text);
-    for (size_t at = word.empty() ? std::string::npos : folded.find(lower(word)); at != std::string::npos; at = folded.find(lower(word), at + 1)) {
+    for (size_t at = word.empty() ? std::string::npos : folded.find(lower(word)); at != std::string::npos;
+         at = folded.find(lower(word), at + 1)) {
         const size_t end = at + word.size();
-        if ((at > 0 && is_word_character(text[at - 1]) && is_word_character(word.front())) || (end < text.size() && is_word_character(text[end])))
+        if ((at > 0 && is_word_character(text[at - 1]) && is_word_character(word.front())) ||
+            (end < text.size() && is_word_character(text[end])))
             continue;
         text.replace(at, word.size(), with);
         folded.replace(at, word.size(), with);
@@ -34,19 +38,23 @@ void replace_after(std::string& text, std::string_view marker, std::string_view 
 
 void replace_uuids(std::string& text) {
     constexpr std::string_view shape = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
-    const auto fits = [](char wanted, char found) { return wanted == '-' ? found == '-' : contains("0123456789abcdefABCDEF", {&found, 1}); };
+    const auto fits = [](char wanted, char found) {
+        return wanted == '-' ? found == '-' : contains("0123456789abcdefABCDEF", {&found, 1});
+    };
     for (size_t at = 0; at + shape.size() <= text.size(); ++at)
         if (std::equal(shape.begin(), shape.end(), text.begin() + static_cast<ptrdiff_t>(at), fits))
             text.replace(at, shape.size(), "<uuid>");
     // CUDA_VISIBLE_DEVICES and ROCR_VISIBLE_DEVICES also take a bare or shortened one.
     for (size_t at = text.find("GPU-"); at != std::string::npos; at = text.find("GPU-", at + 1))
-        if (const size_t length = std::min(text.find_first_not_of("0123456789abcdef-", at + 4), text.size()) - at - 4; length >= 6)
+        if (const size_t length = std::min(text.find_first_not_of("0123456789abcdef-", at + 4), text.size()) - at - 4;
+            length >= 6)
             text.replace(at + 4, length, "<uuid>");
 }
 
 /// Boards ship with a user called nvidia or ubuntu. Such a name tells nothing, and the report needs the word.
 bool is_common_word(const std::string& name) {
-    return has(words("root user admin administrator debian ubuntu fedora localhost linux windows intel opencl"), lower(name)) ||
+    return has(words("root user admin administrator debian ubuntu fedora localhost linux windows intel opencl"),
+               lower(name)) ||
            any_of(vendors(), [&](const Vendor& vendor) { return same_ignoring_case(vendor.id, name); });
 }
 

@@ -13,19 +13,25 @@ namespace {
 constexpr size_t most_drivers_shown = 24;
 
 std::optional<Mark> mark_from(const Findings& findings, const std::function<bool(const Finding&)>& concerns) {
-    const Finding* worst = first_where(findings, [&](const Finding& f) { return f.severity != Severity::Note && concerns(f); });
+    const Finding* worst =
+        first_where(findings, [&](const Finding& f) { return f.severity != Severity::Note && concerns(f); });
     return worst ? std::optional(worst->severity == Severity::Error ? Mark::Error : Mark::Warning) : std::nullopt;
 }
 
 void show_gpus(Page& page, const Facts& facts) {
     std::map<std::pair<std::string, std::string>, Strings> kinds;
     for (const Gpu& gpu : facts.hardware.gpus)
-        kinds[{gpu.name, listed(mapped(drivers_serving(facts, gpu), [](const Driver* d) { return d->id; }))}].push_back(gpu.address);
+        kinds[{gpu.name, listed(mapped(drivers_serving(facts, gpu), [](const Driver* d) { return d->id; }))}].push_back(
+            gpu.address);
     if (!kinds.empty())
         page.heading("GPUs");
     for (const auto& [kind, addresses] : kinds) {
         const auto& [name, drivers] = kind;
-        page.spread({"  ", page.mark(drivers.empty() ? Mark::Warning : Mark::Good), name, "  ", {addresses.size() == 1 ? addresses.front() : format("({} of them)", addresses.size()), Ink::Dim}},
+        page.spread({"  ",
+                     page.mark(drivers.empty() ? Mark::Warning : Mark::Good),
+                     name,
+                     "  ",
+                     {addresses.size() == 1 ? addresses.front() : format("({} of them)", addresses.size()), Ink::Dim}},
                     drivers.empty() ? "no OpenCL device" : "served by " + drivers);
     }
 }
@@ -35,7 +41,9 @@ std::string headline_of(const Driver& driver) {
     if (probe.died())
         return probe.ending == Probe::TimedOut ? "hangs" : "crashes";
     if (probe.ending != Probe::Finished)
-        return probe.ending == Probe::NotRun ? "not probed" : probe.ending == Probe::LoadFailed ? "cannot be loaded" : "not a driver";
+        return probe.ending == Probe::NotRun       ? "not probed"
+               : probe.ending == Probe::LoadFailed ? "cannot be loaded"
+                                                   : "not a driver";
     const Platform* platform = first_where(probe.platforms, [](const Platform& p) { return !p.devices.empty(); });
     if (!platform)
         return "no device";
@@ -46,17 +54,21 @@ std::string headline_of(const Driver& driver) {
 
 std::string registration_text(const Facts& facts, const Driver& driver) {
     const Entry* entry = registration_of(facts, driver);
-    const Store* store = first_where(facts.stores, [&](const Store& s) { return any_of(s.entries, [&](const Entry& e) { return &e == entry; }); });
+    const Store* store = first_where(
+        facts.stores, [&](const Store& s) { return any_of(s.entries, [&](const Entry& e) { return &e == entry; }); });
     if (!entry || !store)
         return driver.standing == Driver::Leftover ? "leftover" : "not registered";
     if (!store->variable.empty())
         return "only by " + store->variable;
-    return store->kind == Store::Adapters ? "by its adapter" : store->kind == Store::RegistryKey ? "in the registry" : entry->name;
+    return store->kind == Store::Adapters      ? "by its adapter"
+           : store->kind == Store::RegistryKey ? "in the registry"
+                                               : entry->name;
 }
 
 void show_driver(Page& page, const Facts& facts, const Driver& driver, Mark mark, size_t id_width) {
     const std::string margin(4 + id_width, ' ');
-    page.spread({"  ", page.mark(mark), {padded(driver.id, id_width), Ink::Bold}, headline_of(driver)}, {registration_text(facts, driver), Ink::Dim});
+    page.spread({"  ", page.mark(mark), {padded(driver.id, id_width), Ink::Bold}, headline_of(driver)},
+                {registration_text(facts, driver), Ink::Dim});
     std::map<std::string, size_t> devices;
     for (const Platform& platform : driver.probe.platforms)
         for (const Device& device : platform.devices)
@@ -78,14 +90,19 @@ void show_drivers(Page& page, const Facts& facts, const Findings& findings) {
     size_t id_width = 0;
     for (const Driver& driver : facts.drivers) {
         const Entry* entry = registration_of(facts, driver);
-        const auto trouble = mark_from(findings, [&](const Finding& f) { return f.subject == driver.path() || (entry && f.subject == entry->path); });
+        const auto trouble = mark_from(findings, [&](const Finding& f) {
+            return f.subject == driver.path() || (entry && f.subject == entry->path);
+        });
         const bool in_service = entry && presumed_usable(facts, driver);
-        const bool of_interest = trouble || in_service || !driver.package.empty() || (facts.host.offline && driver.native) || driver.library.needs_cygwin;
+        const bool of_interest = trouble || in_service || !driver.package.empty() ||
+                                 (facts.host.offline && driver.native) || driver.library.needs_cygwin;
         if ((of_interest && driver.native && (trouble || shown.size() < most_drivers_shown)) || page.style().verbose) {
             shown.emplace_back(trouble.value_or(in_service && driver.probe.works() ? Mark::Good : Mark::Idle), &driver);
             id_width = std::max(id_width, std::min<size_t>(driver.id.size(), 24) + 2);
         } else if (!driver.native || !driver.probe.works()) {
-            folded[!driver.native ? "for " + driver.library.architecture : headline_of(driver) + (driver.probe.ending == Probe::Finished ? " here" : "")].push_back(driver.id);
+            folded[!driver.native ? "for " + driver.library.architecture
+                                  : headline_of(driver) + (driver.probe.ending == Probe::Finished ? " here" : "")]
+                .push_back(driver.id);
         } else if (in_service) {
             folded["also in service"].push_back(driver.id);
         }
@@ -102,24 +119,39 @@ void show_loader(Page& page, const Facts& facts, const Loader& loader) {
     std::vector<const Driver*> seen = drivers_seen(facts, loader);
     const bool ran = loader.probe.ending != Probe::NotRun;
     erase_where(seen, [&](const Driver* driver) { return !presumed_usable(facts, *driver); });
-    const std::string ids = seen.size() > 4 ? counted(seen.size(), "driver") : join(mapped(seen, [](const Driver* d) { return d->id; }), ", ");
-    const std::string state = loader.probe.died()                         ? (loader.probe.ending == Probe::TimedOut ? "hangs" : "crashes")
-                              : loader.probe.ending == Probe::LoadFailed  ? "cannot be loaded"
+    const std::string ids = seen.size() > 4 ? counted(seen.size(), "driver")
+                                            : join(mapped(seen, [](const Driver* d) { return d->id; }), ", ");
+    const std::string state = loader.probe.died() ? (loader.probe.ending == Probe::TimedOut ? "hangs" : "crashes")
+                              : loader.probe.ending == Probe::LoadFailed             ? "cannot be loaded"
                               : facts.host.offline && loader.traits().reads_registry ? "not examined"
-                              : !ran && meets_fatal_entry(facts, loader)  ? "would hang or crash"
-                              : seen.empty() && loader.probe.works()      ? "sees " + counted(loader.probe.device_count(), "device")
-                                                                          : format("{} {}", ran ? "sees" : "would see", seen.empty() ? "no device" : ids);
+                              : !ran && meets_fatal_entry(facts, loader)             ? "would hang or crash"
+                              : seen.empty() && loader.probe.works()
+                                  ? "sees " + counted(loader.probe.device_count(), "device")
+                                  : format("{} {}", ran ? "sees" : "would see", seen.empty() ? "no device" : ids);
     const bool misses = any_of(facts.drivers, [&](const Driver& d) {
-        return d.probe.works() && d.standing == Driver::Regular && registration_of(facts, d) && !any_of(seen, [&](const Driver* s) { return s->family() == d.family(); });
+        return d.probe.works() && d.standing == Driver::Regular && registration_of(facts, d) &&
+               !any_of(seen, [&](const Driver* s) { return s->family() == d.family(); });
     });
     const bool empty = seen.empty() && !loader.probe.works();
-    const Mark mark = state == "not examined" ? Mark::Idle : empty && loader.matters() ? Mark::Error : empty || misses ? Mark::Warning : Mark::Good;
-    page.spread({"  ", page.mark(mark), {title_of(loader), Ink::Bold}, loader.is_default && facts.loaders.size() > 1 ? " (default)" : ""}, state);
+    const Mark mark = state == "not examined"     ? Mark::Idle
+                      : empty && loader.matters() ? Mark::Error
+                      : empty || misses           ? Mark::Warning
+                                                  : Mark::Good;
+    page.spread({"  ",
+                 page.mark(mark),
+                 {title_of(loader), Ink::Bold},
+                 loader.is_default && facts.loaders.size() > 1 ? " (default)" : ""},
+                state);
     page.line({"    ", {loader.path(), Ink::Dim}});
     if (!ran && !facts.host.offline && !loader.not_run.empty())
         page.paragraph({"    "}, {format("judged by its rules, not run: {}", loader.not_run), Ink::Dim});
     for (const size_t index : empty || page.style().verbose ? loader.stores : std::vector<size_t>())
-        page.line({"    ", {format("reads {}{}", facts.stores[index].path, facts.stores[index].kind == Store::Directory && !facts.stores[index].info.exists() ? " (absent)" : ""), Ink::Dim}});
+        page.line(
+            {"    ",
+             {format("reads {}{}", facts.stores[index].path,
+                     facts.stores[index].kind == Store::Directory && !facts.stores[index].info.exists() ? " (absent)"
+                                                                                                        : ""),
+              Ink::Dim}});
 }
 
 void show_entries(Page& page, const Facts& facts, const Findings& findings) {
@@ -127,11 +159,20 @@ void show_entries(Page& page, const Facts& facts, const Findings& findings) {
     for (const Store& store : facts.stores) {
         if (store.entries.empty() && !store.primary)
             continue;
-        page.line({"  ", store.path, {store.stray ? "  (no loader here reads it)" : store.entries.empty() ? "  (none)" : "", Ink::Dim}});
+        page.line({"  ",
+                   store.path,
+                   {store.stray             ? "  (no loader here reads it)"
+                    : store.entries.empty() ? "  (none)"
+                                            : "",
+                    Ink::Dim}});
         for (const Entry& entry : store.entries) {
-            const std::string content = entry.value ? (store.kind == Store::Adapters && !entry.targets.empty() ? entry.targets.front().name : "")
-                                        : entry.bytes && entry.path != entry.name ? quoted_bytes(*entry.bytes) : "";
-            page.spread({"    ", entry.name, "  ", {content, Ink::Dim}}, store.stray ? "" : verdict_on(entry, findings));
+            const std::string content =
+                entry.value
+                    ? (store.kind == Store::Adapters && !entry.targets.empty() ? entry.targets.front().name : "")
+                : entry.bytes && entry.path != entry.name ? quoted_bytes(*entry.bytes)
+                                                          : "";
+            page.spread({"    ", entry.name, "  ", {content, Ink::Dim}},
+                        store.stray ? "" : verdict_on(entry, findings));
         }
     }
 }
@@ -140,17 +181,23 @@ void show_entries(Page& page, const Facts& facts, const Findings& findings) {
 
 std::string title_of(const Loader& loader) {
     constexpr std::array<std::string_view, 4> titles{"unknown loader", "ocl-icd", "Khronos", "NVIDIA CUDA"};
-    return trim(format("{}{} {}", loader.cygwin ? "Cygwin's " : "", titles[loader.traits().kind], loader.library.version.empty() ? loader.probe.loader_version : loader.library.version));
+    return trim(format("{}{} {}", loader.cygwin ? "Cygwin's " : "", titles[loader.traits().kind],
+                       loader.library.version.empty() ? loader.probe.loader_version : loader.library.version));
 }
 
 std::string verdict_on(const Entry& entry, const Findings& findings) {
     Strings codes;
     for (const Finding& finding : findings)
-        if (finding.subject == entry.path || (finding.severity != Severity::Note && finding.code != Code::DriverUnregistered && entry.naming == Entry::Read && finding.subject == entry.literal.path))
+        if (finding.subject == entry.path ||
+            (finding.severity != Severity::Note && finding.code != Code::DriverUnregistered &&
+             entry.naming == Entry::Read && finding.subject == entry.literal.path))
             add_once(codes, name_of(finding.code));
     if (!codes.empty())
         return join(codes, ", ");
-    return entry.naming == Entry::Disabled ? "disabled" : entry.naming != Entry::Read ? "ignored" : entry.literal.is_binary() ? "ok" : "skipped";
+    return entry.naming == Entry::Disabled ? "disabled"
+           : entry.naming != Entry::Read   ? "ignored"
+           : entry.literal.is_binary()     ? "ok"
+                                           : "skipped";
 }
 
 std::vector<const Driver*> drivers_seen(const Facts& facts, const Loader& loader) {
@@ -158,7 +205,9 @@ std::vector<const Driver*> drivers_seen(const Facts& facts, const Loader& loader
     const std::vector<const Driver*> loaded = loaded_from(facts, loader, loader.stores);
     std::vector<const Driver*> seen;
     for (const Driver& driver : facts.drivers) {
-        const bool outranked = !has(loaded, &driver) && any_of(loaded, [&](const Driver* other) { return other->probe.works() && includes(other->probe, driver.probe); });
+        const bool outranked = !has(loaded, &driver) && any_of(loaded, [&](const Driver* other) {
+            return other->probe.works() && includes(other->probe, driver.probe);
+        });
         if (!outranked && sees(facts, loader, driver))
             seen.push_back(&driver);
     }
@@ -167,7 +216,8 @@ std::vector<const Driver*> drivers_seen(const Facts& facts, const Loader& loader
 
 void show_inventory(Page& page, const Facts& facts, const Findings& findings) {
     if (facts.host.offline) {
-        page.paragraph({}, format("{} holds {} for {}. Nothing was probed: this is judged from its files alone.", facts.request.root, facts.host.name, facts.host.architecture));
+        page.paragraph({}, format("{} holds {} for {}. Nothing was probed: this is judged from its files alone.",
+                                  facts.request.root, facts.host.name, facts.host.architecture));
         page.blank_line();
     }
     show_gpus(page, facts);
@@ -180,23 +230,30 @@ void show_inventory(Page& page, const Facts& facts, const Findings& findings) {
     if (page.style().verbose)
         show_entries(page, facts, findings);
     const bool said_already = any_of(findings, [](const Finding& f) { return f.code == Code::NoUsableDevice; });
-    if (page.style().verbose || (!said_already && !any_of(facts.drivers, [&](const Driver& d) { return presumed_usable(facts, d) && d.standing == Driver::Regular; }))) {
+    if (page.style().verbose || (!said_already && !any_of(facts.drivers, [&](const Driver& d) {
+            return presumed_usable(facts, d) && d.standing == Driver::Regular;
+        }))) {
         page.heading("Searched");
-        page.paragraph({"  "}, {facts.searched.empty() ? "only where the entries point" : join(facts.searched, ", "), Ink::Dim});
+        page.paragraph(
+            {"  "}, {facts.searched.empty() ? "only where the entries point" : join(facts.searched, ", "), Ink::Dim});
     }
 }
 
 void show_verdict(Page& page, const Facts& facts, const Findings& findings, bool suggest_verify) {
     const Loader* loader = default_loader(facts);
     size_t devices = loader && loader->probe.works() ? loader->probe.device_count() : 0;
-    for (const Driver* driver : loader && loader->probe.ending == Probe::NotRun ? drivers_seen(facts, *loader) : std::vector<const Driver*>())
+    for (const Driver* driver :
+         loader && loader->probe.ending == Probe::NotRun ? drivers_seen(facts, *loader) : std::vector<const Driver*>())
         devices += driver->probe.device_count();
     const bool unknown = devices == 0 && any_device_usable(facts);
-    const std::string state = facts.host.offline || unknown ? "No device was probed" : devices == 0 ? "No device usable" : counted(devices, "device") + " usable";
+    const std::string state = facts.host.offline || unknown ? "No device was probed"
+                              : devices == 0                ? "No device usable"
+                                                            : counted(devices, "device") + " usable";
     const std::string verdict = format("{}{}.", state, tally(findings).empty() ? ", no problems" : tally(findings));
     page.blank_line();
     const bool suggests = suggest_verify && devices > 0 && count_of(findings, Severity::Error) == 0;
-    page.paragraph({{verdict, ink_of(findings)}, suggests ? " " : ""}, suggests ? format("Run `icd-doctor verify` to test {}.", devices == 1 ? "it" : "them") : "", 0);
+    page.paragraph({{verdict, ink_of(findings)}, suggests ? " " : ""},
+                   suggests ? format("Run `icd-doctor verify` to test {}.", devices == 1 ? "it" : "them") : "", 0);
 }
 
 } // namespace icd

@@ -23,7 +23,9 @@ std::string msbuild_list(const Strings& items) {
 
 std::string target_reason(const Sdk& sdk) {
     Strings parts;
-    for (const auto& [what, version] : {std::pair{"headers", sdk.headers.front().version}, {"loader", sdk.loader_version}, {"devices", sdk.device_version}})
+    for (const auto& [what, version] : {std::pair{"headers", sdk.headers.front().version},
+                                        {"loader", sdk.loader_version},
+                                        {"devices", sdk.device_version}})
         if (version != 0)
             parts.push_back(format("{} {}", what, spelled_version(version)));
     return format("OpenCL {} ({})", spelled_version(sdk.target_version()), join(parts, ", "));
@@ -38,7 +40,10 @@ Strings definitions_of(const Sdk& sdk) {
 }
 
 std::string as_flags(const Sdk& sdk, Shell shell) {
-    return join(mapped(sdk.flags(), [&](const std::string& flag) { return starts_with(flag, "-D") ? flag : shell_word(flag, shell); }), " ");
+    return join(
+        mapped(sdk.flags(),
+               [&](const std::string& flag) { return starts_with(flag, "-D") ? flag : shell_word(flag, shell); }),
+        " ");
 }
 
 std::string as_cmake(const Sdk& sdk) {
@@ -65,20 +70,28 @@ std::string as_msbuild(const Sdk& sdk) {
     </Link>
   </ItemDefinitionGroup>
 </Project>
-)xml", msbuild_list(sdk.include_directories()), msbuild_list(definitions_of(sdk)), msbuild_list({parent_of(sdk.link_library.value_or(LinkLibrary()).path)}));
+)xml",
+                  msbuild_list(sdk.include_directories()), msbuild_list(definitions_of(sdk)),
+                  msbuild_list({parent_of(sdk.link_library.value_or(LinkLibrary()).path)}));
 }
 
 void show_sdk(Page& page, const Sdk& sdk, Shell shell) {
-    const auto row = [&](Mark mark, const char* label, const std::string& value) { page.paragraph({page.mark(mark), {padded(label, 15), Ink::Bold}}, value); };
+    const auto row = [&](Mark mark, const char* label, const std::string& value) {
+        page.paragraph({page.mark(mark), {padded(label, 15), Ink::Bold}}, value);
+    };
     for (const Headers& headers : sdk.headers) {
         const bool chosen = &headers == sdk.headers.data();
-        row(chosen ? Mark::Good : Mark::Idle, chosen ? "Headers" : "", format("{}, up to OpenCL {}", join_path(headers.directory, "CL"), spelled_version(headers.version)));
+        row(chosen ? Mark::Good : Mark::Idle, chosen ? "Headers" : "",
+            format("{}, up to OpenCL {}", join_path(headers.directory, "CL"), spelled_version(headers.version)));
     }
     if (sdk.headers.empty())
         row(Mark::Error, "Headers", "not found");
     else
-        row(sdk.headers.front().bindings.empty() ? Mark::Idle : Mark::Good, "C++ bindings", sdk.headers.front().bindings.empty() ? "none (opencl-clhpp-headers has them)" : sdk.headers.front().bindings);
-    row(sdk.link_library ? Mark::Good : Mark::Error, "Link library", sdk.link_library ? sdk.link_library->path : "not found");
+        row(sdk.headers.front().bindings.empty() ? Mark::Idle : Mark::Good, "C++ bindings",
+            sdk.headers.front().bindings.empty() ? "none (opencl-clhpp-headers has them)"
+                                                 : sdk.headers.front().bindings);
+    row(sdk.link_library ? Mark::Good : Mark::Error, "Link library",
+        sdk.link_library ? sdk.link_library->path : "not found");
     if (sdk.cuda)
         row(Mark::Good, "CUDA toolkit", format("{}, {}", sdk.cuda->version, sdk.cuda->include_directory));
     for (const auto& [device, target] : sdk.cuda_targets)
@@ -87,8 +100,12 @@ void show_sdk(Page& page, const Sdk& sdk, Shell shell) {
         return;
     row(Mark::Good, "Target", target_reason(sdk));
     const TrialBuild& trial = sdk.trial;
-    row(trial.outcome == TrialBuild::Ran ? Mark::Good : trial.outcome == TrialBuild::Failed ? Mark::Error : Mark::Idle, "Trial program",
-        trial.outcome == TrialBuild::Ran         ? format("built with {}, ran, and saw {}", file_name(trial.compiler), trial.detail)
+    row(trial.outcome == TrialBuild::Ran      ? Mark::Good
+        : trial.outcome == TrialBuild::Failed ? Mark::Error
+                                              : Mark::Idle,
+        "Trial program",
+        trial.outcome == TrialBuild::Ran
+            ? format("built with {}, ran, and saw {}", file_name(trial.compiler), trial.detail)
         : trial.outcome == TrialBuild::BuiltOnly ? format("built with {}; {}", file_name(trial.compiler), trial.detail)
         : trial.outcome == TrialBuild::Failed    ? "failed"
                                                  : "not built: " + trial.detail);

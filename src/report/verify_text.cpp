@@ -10,7 +10,9 @@ namespace {
 
 constexpr size_t bar_width = 28;
 
-std::string spelled_rate(double rate) { return format("{:.{}f}", rate, rate >= 1000 ? 0 : rate >= 10 ? 1 : rate >= 0.1 ? 2 : 4); }
+std::string spelled_rate(double rate) {
+    return format("{:.{}f}", rate, rate >= 1000 ? 0 : rate >= 10 ? 1 : rate >= 0.1 ? 2 : 4);
+}
 
 std::string bar(const Style& style, double share) {
     constexpr std::array<std::string_view, 8> eighths{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
@@ -30,7 +32,9 @@ void show_rates(Page& page, const Measurement& measurement, bool transfers) {
             continue;
         const std::string name = replace_all(replace_all(rate.name, "_pinned", ", pinned"), "_", " ");
         const std::string spread = format("{} to {}", spelled_rate(rate.lowest), spelled_rate(rate.highest));
-        page.line({"    ", padded(name, transfers ? 20 : 6), {format("{:>7} GB/s  ", spelled_rate(rate.median)), Ink::Bold},
+        page.line({"    ",
+                   padded(name, transfers ? 20 : 6),
+                   {format("{:>7} GB/s  ", spelled_rate(rate.median)), Ink::Bold},
                    {page.style().terminal && !transfers ? bar(page.style(), rate.median / fastest) : "", Ink::Good},
                    {padded(spread + " ", 18) + (transfers ? "" : byte_size(rate.bytes_counted)), Ink::Dim}});
     }
@@ -41,8 +45,11 @@ void show_method(Page& page, const Measurement& measurement) {
     for (const Rate& rate : measurement.rates)
         if (!is_transfer(rate))
             add_once(timers, rate.timer == "events" ? "device events" : "the host's clock");
-    page.paragraph({"    "}, {format("Median, range and bytes counted of {} over {} buffers, timed by {}. Every word was checked.",
-                                     counted(measurement.repeats, "pass", "passes"), byte_size(measurement.buffer_bytes), listed(timers)), Ink::Dim});
+    page.paragraph(
+        {"    "},
+        {format("Median, range and bytes counted of {} over {} buffers, timed by {}. Every word was checked.",
+                counted(measurement.repeats, "pass", "passes"), byte_size(measurement.buffer_bytes), listed(timers)),
+         Ink::Dim});
     for (const std::string& remark : measurement.remarks)
         page.paragraph({{"    note: ", Ink::Dim}}, {remark, Ink::Dim});
 }
@@ -50,13 +57,18 @@ void show_method(Page& page, const Measurement& measurement) {
 } // namespace
 
 bool has_passed(const DeviceTest& test, double min_bandwidth) {
-    return test.probe.kernels_passed() && !any_of(test.probe.measurement.rates, [&](const Rate& rate) { return !is_transfer(rate) && rate.median < min_bandwidth; });
+    return test.probe.kernels_passed() && !any_of(test.probe.measurement.rates, [&](const Rate& rate) {
+               return !is_transfer(rate) && rate.median < min_bandwidth;
+           });
 }
 
 void show_measurements(Page& page, const Facts& facts, const Verification& verification, double min_bandwidth) {
     for (const DeviceTest& test : verification.tests) {
         page.blank_line();
-        page.spread({page.mark(has_passed(test, min_bandwidth) ? Mark::Good : Mark::Error), {test.device.name(), Ink::Bold}, "  ", {test.device.pci_address, Ink::Dim}},
+        page.spread({page.mark(has_passed(test, min_bandwidth) ? Mark::Good : Mark::Error),
+                     {test.device.name(), Ink::Bold},
+                     "  ",
+                     {test.device.pci_address, Ink::Dim}},
                     {test.platform.name, Ink::Dim});
         const Measurement& measurement = test.probe.measurement;
         if (!test.probe.kernels_passed())
@@ -64,7 +76,8 @@ void show_measurements(Page& page, const Facts& facts, const Verification& verif
         show_rates(page, measurement, false);
         show_method(page, measurement);
         show_rates(page, measurement, true);
-        if (const Gpu* gpu = gpu_of(facts, test.device); gpu && !gpu->link.empty() && any_of(measurement.rates, is_transfer))
+        if (const Gpu* gpu = gpu_of(facts, test.device);
+            gpu && !gpu->link.empty() && any_of(measurement.rates, is_transfer))
             page.line({"    ", {"PCIe link, before the test: " + gpu->link, Ink::Dim}});
     }
 }
@@ -72,7 +85,8 @@ void show_measurements(Page& page, const Facts& facts, const Verification& verif
 void show_proof(Page& page, const Verification& proof) {
     for (const DeviceTest& test : proof.tests)
         page.paragraph({page.mark(test.probe.kernels_passed() ? Mark::Good : Mark::Error)},
-                       format("{} {} the checked kernels.", test.device.name(), test.probe.kernels_passed() ? "passed" : "failed"));
+                       format("{} {} the checked kernels.", test.device.name(),
+                              test.probe.kernels_passed() ? "passed" : "failed"));
 }
 
 } // namespace icd

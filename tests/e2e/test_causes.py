@@ -168,6 +168,15 @@ def test_ld_library_path_shadows_a_good_library(m):
     assert f"LD_LIBRARY_PATH puts {shadow} ahead of {m.lib}/inner.so" in text
 
 
+def test_ld_library_path_supplies_a_library_that_makes_the_driver_crash(m):
+    for name in ("outer.so", "inner.so"):
+        m.fixture(name, m.lib / name)
+    shadow = m.fixture("inner.so", "old/inner.so")
+    m.registered(fixture="needy.so", at_load=f"crash-beside {shadow}")
+    text = m.json("scan", status=1, LD_LIBRARY_PATH=shadow.parent).only("error dependency-missing")
+    assert f"Through the variable it gets {shadow}" in text and "unset LD_LIBRARY_PATH" in text
+
+
 def test_a_link_through_which_the_driver_loses_its_parts(m):
     library = m.driver(path=m.lib / "real/libacme.so", fixture="needy.so")
     for name in ("outer.so", "inner.so"):

@@ -139,7 +139,7 @@ def test_root_loads_nothing_that_a_user_could_replace(m, spoil):
         m.fixture(name, library.parent / name)
     spoil(library)
     assert "It was not probed" in m.json("scan").only("warning driver-untrusted")
-    for command in (["fix", "--write"], ["verify"], ["devices"], ["sdk"], ["report"], ["isolate", "--each", "--", "clinfo"]):
+    for command in (["fix", "--write"], ["verify"], ["verify", library], ["devices"], ["sdk"], ["report"], ["isolate", "--each", "--", "clinfo"]):
         m.execute(m.command(*command))
     assert not mark.exists()
     assert "acme" in m.json("scan", "--driver", library).working() and mark.exists()

@@ -1,6 +1,5 @@
 #include "formats/elf.h"
 
-
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
     const icd::MemorySource source({data, size});
     if (const auto elf = icd::ElfFile::parse(source)) {

@@ -1,5 +1,5 @@
-#include "base/escape.h"
 #include "formats/icd_text.h"
+#include "base/escape.h"
 
 #include <cstdlib>
 

@@ -1,6 +1,5 @@
-#include "formats/import_library.h"
 #include "formats/pe.h"
-
+#include "formats/import_library.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
     const icd::MemorySource source({data, size});

@@ -1,5 +1,5 @@
-#include "base/errors.h"
 #include "repair/record.h"
+#include "base/errors.h"
 
 #include <cstdlib>
 

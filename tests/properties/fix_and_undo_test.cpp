@@ -31,10 +31,16 @@ public:
         os::make_directories(lib_);
         os::make_directories(vendors_);
         const std::string fixtures = value_of(os::environment(), "ICD_FIXTURES").value_or("build/fixtures");
-        for (const auto& [name, fixture] : {std::pair{"liba.so", "driver.so"}, {"libb.so", "driver.so"}, {"libplain.so", "inner.so"}, {"libOpenCL.so.1", "loader.so"}})
-            os::write_scratch_file(join_path(lib_, name), os::read_file(join_path(fixtures, fixture), 16 << 20).value_or(""));
+        for (const auto& [name, fixture] : {std::pair{"liba.so", "driver.so"},
+                                            {"libb.so", "driver.so"},
+                                            {"libplain.so", "inner.so"},
+                                            {"libOpenCL.so.1", "loader.so"}})
+            os::write_scratch_file(join_path(lib_, name),
+                                   os::read_file(join_path(fixtures, fixture), 16 << 20).value_or(""));
         for (int count = any(std::vector{0, 1, 2, 3, 5, 8}); count > 0; --count)
-            add_item(join_path(vendors_, any(words("a b c x")) + any(Strings{".icd", ".icd", ".icd", ".icd", ".ICD", "", ".icd.bak", ".icd.off", ".icd.set-aside"})));
+            add_item(
+                join_path(vendors_, any(words("a b c x")) + any(Strings{".icd", ".icd", ".icd", ".icd", ".ICD", "",
+                                                                        ".icd.bak", ".icd.off", ".icd.set-aside"})));
     }
 
     /// Every driver is taken to work, so that no process need be started.
@@ -63,26 +69,30 @@ public:
         std::map<std::string, std::string> items;
         for (const DirectoryItem& item : os::list_directory(vendors_).value_or(std::vector<DirectoryItem>())) {
             const std::string path = join_path(vendors_, item.name);
-            items[item.name] = format("{} {:o} {}", static_cast<int>(item.kind), os::link_status(path).mode,
-                                      item.kind == FileKind::Link ? os::read_link(path) : os::read_file(path, 1 << 20).value_or(""));
+            items[item.name] =
+                format("{} {:o} {}", static_cast<int>(item.kind), os::link_status(path).mode,
+                       item.kind == FileKind::Link ? os::read_link(path) : os::read_file(path, 1 << 20).value_or(""));
         }
         return items;
     }
 
 private:
     std::string any_name() const {
-        return any(Strings{lib_ + "/liba.so", lib_ + "/liba.so", lib_ + "/libb.so", lib_ + "/libplain.so", lib_ + "/libOpenCL.so.1", lib_, "/gone/liba.so",
-                           "libgone.so", "../lib/libb.so", "$NOTHING/libz.so", "", "# words"});
+        return any(Strings{lib_ + "/liba.so", lib_ + "/liba.so", lib_ + "/libb.so", lib_ + "/libplain.so",
+                           lib_ + "/libOpenCL.so.1", lib_, "/gone/liba.so", "libgone.so", "../lib/libb.so",
+                           "$NOTHING/libz.so", "", "# words"});
     }
 
     std::string any_content() const {
         std::string text;
         for (int lines = any(std::vector{1, 1, 1, 2, 3}); lines > 0; --lines)
-            text += any(Strings{"", "", "", " ", "\"", "\xEF\xBB\xBF"}) + any_name() + any(Strings{"\n", "\n", "\n", "", "\r\n", " \n", "\n\n"});
+            text += any(Strings{"", "", "", " ", "\"", "\xEF\xBB\xBF"}) + any_name() +
+                    any(Strings{"\n", "\n", "\n", "", "\r\n", " \n", "\n\n"});
         std::string wide;
         for (const char16_t unit : to_utf16(text))
             wide += {static_cast<char>(unit >> 8), static_cast<char>(unit)};
-        return any(Strings{text, text, text, text, text, wide, *rc::gen::arbitrary<std::string>(), std::string(largest_entry + 1, 'x')});
+        return any(Strings{text, text, text, text, text, wide, *rc::gen::arbitrary<std::string>(),
+                           std::string(largest_entry + 1, 'x')});
     }
 
     void add_item(const std::string& path) const {
@@ -91,10 +101,13 @@ private:
             return;
         if (kind == "file")
             os::write_scratch_file(path, any_content());
-        const int result = kind == "file"   ? chmod(path.c_str(), any(std::vector{0644, 0644, 0600, 0444}))
-                           : kind == "link" ? symlink(any(Strings{"gone", "/dev/null", lib_ + "/liba.so", "a.icd", "b.icd.bak"}).c_str(), path.c_str())
-                           : kind == "fifo" ? mkfifo(path.c_str(), 0644)
-                                            : mkdir(path.c_str(), 0755);
+        const int result =
+            kind == "file" ? chmod(path.c_str(), any(std::vector{0644, 0644, 0600, 0444}))
+            : kind == "link"
+                ? symlink(any(Strings{"gone", "/dev/null", lib_ + "/liba.so", "a.icd", "b.icd.bak"}).c_str(),
+                          path.c_str())
+            : kind == "fifo" ? mkfifo(path.c_str(), 0644)
+                             : mkdir(path.c_str(), 0755);
         RC_ASSERT(result == 0);
     }
 
@@ -103,7 +116,9 @@ private:
     std::string vendors_ = join_path(scratch_.path(), "vendors");
 };
 
-Strings any_disabling() { return any(std::vector<Strings>{{}, {}, {}, {"a"}, {"libb.so"}}); }
+Strings any_disabling() {
+    return any(std::vector<Strings>{{}, {}, {}, {"a"}, {"libb.so"}});
+}
 
 TEST(Properties, ASecondFixHasNothingToDo) {
     EXPECT_TRUE(rc::check([] {

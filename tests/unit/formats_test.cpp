@@ -21,7 +21,8 @@ namespace {
 const bool on_windows = os::family() != os::Family::Linux;
 
 std::string fixture_path(const std::string& name) {
-    return normalized(join_path(value_of(os::environment(), "ICD_FIXTURES").value_or("build/fixtures"), name + (on_windows ? ".dll" : ".so")));
+    return normalized(join_path(value_of(os::environment(), "ICD_FIXTURES").value_or("build/fixtures"),
+                                name + (on_windows ? ".dll" : ".so")));
 }
 
 std::string little_endian(uint64_t value, size_t width) {
@@ -44,7 +45,9 @@ TEST(Binaries, CutShortAreDamagedOrNoBinariesAtAll) {
     const std::string whole = os::read_file(fixture_path("outer"), 1 << 20).value_or("");
     const auto is_sound = [](const std::string& bytes) {
         const MemorySource source(bytes);
-        const auto sound = [](const auto& file) { return file && file->exports("fixture_outer") && !file->exports("fixture_inner") && !file->is_damaged(); };
+        const auto sound = [](const auto& file) {
+            return file && file->exports("fixture_outer") && !file->exports("fixture_inner") && !file->is_damaged();
+        };
         return sound(ElfFile::parse(source)) || sound(PeFile::parse(source));
     };
     EXPECT_TRUE(is_sound(whole));
@@ -76,8 +79,10 @@ TEST(IcdText, NamesAreFoundAmongTheFlaws) {
 
 TEST(LdCache, GivesNamesAndPaths) {
     const std::string strings("libacme.so.1\0/opt/libacme.so.1\0", 31);
-    const std::string header = "glibc-ld.so.cache1.1" + little_endian(1, 4) + little_endian(strings.size(), 4) + little_endian(2, 4) + std::string(16, '\0');
-    const std::string entry = little_endian(0x303, 4) + little_endian(72, 4) + little_endian(85, 4) + std::string(12, '\0');
+    const std::string header = "glibc-ld.so.cache1.1" + little_endian(1, 4) + little_endian(strings.size(), 4) +
+                               little_endian(2, 4) + std::string(16, '\0');
+    const std::string entry =
+        little_endian(0x303, 4) + little_endian(72, 4) + little_endian(85, 4) + std::string(12, '\0');
     const auto libraries = parse_ld_cache(header + entry + strings);
     ASSERT_EQ(libraries.size(), 1U);
     EXPECT_EQ(libraries[0].name, "libacme.so.1");
@@ -87,15 +92,20 @@ TEST(LdCache, GivesNamesAndPaths) {
 
 TEST(Inf, GivesItsVersionAndItsDrivers) {
     const InfSummary inf = parse_inf("[Version]\r\nDriverVer = 03/14/2021, 27.21.14.7005 ; 470.05\r\n[Add]\r\n"
-                                     "HKR,,DriverSupportModules,%REG_MULTI_SZ%,\"other.dll\"\r\nHKR,,OpenCLDriverName,%REG_SZ%,%13%\"\\nvopencl64.dll\"\r\n");
+                                     "HKR,,DriverSupportModules,%REG_MULTI_SZ%,\"other.dll\"\r\nHKR,,OpenCLDriverName,%"
+                                     "REG_SZ%,%13%\"\\nvopencl64.dll\"\r\n");
     EXPECT_EQ(inf.version, "27.21.14.7005");
     EXPECT_EQ(inf.opencl_drivers, Strings{"nvopencl64.dll"});
 }
 
 TEST(ImportLibrary, GivesItsArchitecture) {
-    const auto member = [](const std::string& name, const std::string& data) { return format("{:48}{:<10}`\n{}", name, data.size(), data); };
+    const auto member = [](const std::string& name, const std::string& data) {
+        return format("{:48}{:<10}`\n{}", name, data.size(), data);
+    };
     const std::string index = member("/", little_endian(0x8664, 4));
-    EXPECT_EQ(architecture_of_import_library("!<arch>\n" + index + member("OpenCL.dll/", little_endian(0xFFFF0000, 6) + little_endian(0x14C, 2))), "x86");
+    EXPECT_EQ(architecture_of_import_library(
+                  "!<arch>\n" + index + member("OpenCL.dll/", little_endian(0xFFFF0000, 6) + little_endian(0x14C, 2))),
+              "x86");
     EXPECT_EQ(architecture_of_import_library("!<arch>\n" + index), "");
 }
 

@@ -42,7 +42,8 @@ TEST(Records, KeepEveryByte) {
     std::string bytes;
     for (int c = 0; c < 256; ++c)
         bytes += static_cast<char>(c);
-    const Record record = decode_record(encode_record({true, "now", {{Edit::Replace, "/v", "\xff%.icd", {ItemState::File, bytes, 0600, 1, 2}, {}}}}));
+    const Record record = decode_record(
+        encode_record({true, "now", {{Edit::Replace, "/v", "\xff%.icd", {ItemState::File, bytes, 0600, 1, 2}, {}}}}));
     ASSERT_EQ(record.edits.size(), 1U);
     EXPECT_EQ(record.edits[0].name, "\xff%.icd");
     EXPECT_EQ(record.edits[0].before.bytes, bytes);
@@ -51,7 +52,8 @@ TEST(Records, KeepEveryByte) {
 
 TEST(Records, CannotReachOutsideTheirDirectory) {
     for (const char* name : {"../passwd", "..", ""})
-        EXPECT_THROW(decode_record(encode_record({true, "now", {{Edit::Replace, "/v", name, {}, {}}}})), Failure) << name;
+        EXPECT_THROW(decode_record(encode_record({true, "now", {{Edit::Replace, "/v", name, {}, {}}}})), Failure)
+            << name;
 }
 
 } // namespace

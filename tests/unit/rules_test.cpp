@@ -32,7 +32,8 @@ protected:
         made.vendor = vendor_of_library(file_name(path));
         made.id = made.family();
         made.probe.ending = Probe::Finished;
-        made.probe.platforms = {{made.id, "", path, 0, std::vector<Device>(has_device ? 1 : 0, {{{"CL_DEVICE_NAME", "card"}}, ""})}};
+        made.probe.platforms = {
+            {made.id, "", path, 0, std::vector<Device>(has_device ? 1 : 0, {{{"CL_DEVICE_NAME", "card"}}, ""})}};
         return made;
     }
 
@@ -75,9 +76,11 @@ protected:
     std::string said() const {
         std::string text;
         for (const Finding& finding : diagnose(facts).findings) {
-            const Strings remedy = mapped(finding.remedy, [](const Advice& advice) { return advice.command + " " + advice.text; });
+            const Strings remedy =
+                mapped(finding.remedy, [](const Advice& advice) { return advice.command + " " + advice.text; });
             if (finding.severity != Severity::Note)
-                text += format("{} {}: {} {} {}\n", name_of(finding.severity), name_of(finding.code), finding.summary, join(finding.details, " "), join(remedy, " "));
+                text += format("{} {}: {} {} {}\n", name_of(finding.severity), name_of(finding.code), finding.summary,
+                               join(finding.details, " "), join(remedy, " "));
         }
         return text;
     }
@@ -89,7 +92,9 @@ protected:
 
 class WindowsRules : public Rules {
 protected:
-    WindowsRules() : nvidia(driver(packages + R"(nv.inf_1\nvopencl64.dll)")), adapters(store(Store::Adapters, "OpenCLDriverName")), key(store(Store::RegistryKey, vendors_key)) {
+    WindowsRules()
+        : nvidia(driver(packages + R"(nv.inf_1\nvopencl64.dll)")), adapters(store(Store::Adapters, "OpenCLDriverName")),
+          key(store(Store::RegistryKey, vendors_key)) {
         facts.host.windows = true;
         name_in(adapters, nvidia.library);
     }
@@ -157,7 +162,8 @@ TEST_F(WindowsRules, CygwinsOwnDriverIsNeverCalledBroken) {
     cygwins.probe = {};
     EXPECT_FALSE(contains(said(), "pocl")) << said();
     ASSERT_EQ(planned().size(), 1U);
-    EXPECT_EQ(planned()[0].after.bytes, "/cygdrive/c/Windows/System32/DriverStore/FileRepository/nv.inf_1/nvopencl64.dll\n");
+    EXPECT_EQ(planned()[0].after.bytes,
+              "/cygdrive/c/Windows/System32/DriverStore/FileRepository/nv.inf_1/nvopencl64.dll\n");
 }
 
 class ShutOutUser : public Rules {
@@ -173,7 +179,9 @@ protected:
     }
 };
 
-TEST_F(ShutOutUser, IsToldWhichGroupToJoin) { EXPECT_SAID("sudo usermod -aG render casey"); }
+TEST_F(ShutOutUser, IsToldWhichGroupToJoin) {
+    EXPECT_SAID("sudo usermod -aG render casey");
+}
 
 TEST_F(ShutOutUser, WhoHasJoinedIsToldToLogInAgain) {
     facts.host.user.groups.push_back(109);

@@ -18,9 +18,13 @@ TEST(Sizing, BuffersOutrunEvenAnUnderReportedCache) {
     EXPECT_TRUE(outruns_cache(server_cpu, buffer_size_for(server_cpu, {}, 1e11, 256 * gib, mib)));
 }
 
-TEST(Sizing, ABusyHostKeepsMostOfItsMemory) { EXPECT_EQ(buffer_size_for(server_cpu, {}, 1e11, 1200 * mib, mib), 100 * mib); }
+TEST(Sizing, ABusyHostKeepsMostOfItsMemory) {
+    EXPECT_EQ(buffer_size_for(server_cpu, {}, 1e11, 1200 * mib, mib), 100 * mib);
+}
 
-TEST(Sizing, ASimulatorGetsLittleWork) { EXPECT_LT(buffer_size_for(big_gpu, {}, 7e6, 0, 64 << 10), mib); }
+TEST(Sizing, ASimulatorGetsLittleWork) {
+    EXPECT_LT(buffer_size_for(big_gpu, {}, 7e6, 0, 64 << 10), mib);
+}
 
 TEST(Timing, TheMedianIgnoresOneStall) {
     const Rate rate = summarize("read", 1'000'000'000, {0.1, 5, 0.05}, "events");

@@ -16,11 +16,21 @@ std::string own_path() {
     return info.dli_fname;
 }
 
-std::FILE* open_for_reading(const std::string& path) { return std::fopen(path.c_str(), "rb"); }
-bool is_loaded(const std::string& path) { return dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD) != nullptr; }
-bool can_write(const std::string& path) { return access(path.c_str(), W_OK) == 0; }
-void* open_library(const std::string& path) { return dlopen(path.c_str(), RTLD_NOW); }
-void* symbol_in(void* library, const char* name) { return dlsym(library, name); }
+std::FILE* open_for_reading(const std::string& path) {
+    return std::fopen(path.c_str(), "rb");
+}
+bool is_loaded(const std::string& path) {
+    return dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD) != nullptr;
+}
+bool can_write(const std::string& path) {
+    return access(path.c_str(), W_OK) == 0;
+}
+void* open_library(const std::string& path) {
+    return dlopen(path.c_str(), RTLD_NOW);
+}
+void* symbol_in(void* library, const char* name) {
+    return dlsym(library, name);
+}
 
 void sleep_for_ever() {
     std::signal(SIGTERM, SIG_IGN);
@@ -41,7 +51,8 @@ void* backend_function(const char* name, const std::string& cache) {
     using Lookup = void* (*)(const char*);
     if (!cache.empty())
         setenv("POCL_CACHE_DIR", cache.c_str(), 1);
-    static const auto lookup = reinterpret_cast<Lookup>(symbol_in(open_library("libpocl.so.2"), "clGetExtensionFunctionAddress"));
+    static const auto lookup =
+        reinterpret_cast<Lookup>(symbol_in(open_library("libpocl.so.2"), "clGetExtensionFunctionAddress"));
     void* list = lookup("clIcdGetPlatformIDsKHR");
     cl_platform_id platform = nullptr;
     reinterpret_cast<cl_api_clGetPlatformIDs>(list)(1, &platform, nullptr);

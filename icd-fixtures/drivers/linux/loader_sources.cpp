@@ -22,7 +22,8 @@ std::vector<std::string> fixture::registered_libraries() {
         std::string content;
         std::getline(file, content, '\0');
         if (file.is_open())
-            names.push_back(!content.empty() && content.back() == '\n' ? content.substr(0, content.size() - 1) : content);
+            names.push_back(!content.empty() && content.back() == '\n' ? content.substr(0, content.size() - 1)
+                                                                       : content);
     }
     return names;
 }

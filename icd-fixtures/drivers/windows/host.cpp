@@ -8,7 +8,8 @@ namespace {
 
 std::wstring widened(const std::string& text) {
     std::wstring wide(text.size(), L'\0');
-    wide.resize(MultiByteToWideChar(CP_UTF8, 0, text.data(), static_cast<int>(text.size()), wide.data(), static_cast<int>(wide.size())));
+    wide.resize(MultiByteToWideChar(CP_UTF8, 0, text.data(), static_cast<int>(text.size()), wide.data(),
+                                    static_cast<int>(wide.size())));
     return wide;
 }
 
@@ -28,10 +29,18 @@ std::FILE* open_for_reading(const std::string& path) {
     return _wfopen(widened(path.rfind(R"(\\?\)", 0) == 0 ? path : R"(\\?\)" + path).c_str(), L"rb");
 }
 
-bool is_loaded(const std::string& path) { return GetModuleHandleW(widened(path).c_str()) != nullptr; }
-bool can_write(const std::string& path) { return GetFileAttributesW(widened(path).c_str()) != INVALID_FILE_ATTRIBUTES; }
-void* open_library(const std::string& path) { return LoadLibraryExW(widened(path).c_str(), nullptr, LOAD_WITH_ALTERED_SEARCH_PATH); }
-void* symbol_in(void* library, const char* name) { return reinterpret_cast<void*>(GetProcAddress(static_cast<HMODULE>(library), name)); }
+bool is_loaded(const std::string& path) {
+    return GetModuleHandleW(widened(path).c_str()) != nullptr;
+}
+bool can_write(const std::string& path) {
+    return GetFileAttributesW(widened(path).c_str()) != INVALID_FILE_ATTRIBUTES;
+}
+void* open_library(const std::string& path) {
+    return LoadLibraryExW(widened(path).c_str(), nullptr, LOAD_WITH_ALTERED_SEARCH_PATH);
+}
+void* symbol_in(void* library, const char* name) {
+    return reinterpret_cast<void*>(GetProcAddress(static_cast<HMODULE>(library), name));
+}
 
 void sleep_for_ever() {
     for (;;)
@@ -42,7 +51,8 @@ void leave_an_orphan() {
     STARTUPINFOA startup{};
     PROCESS_INFORMATION process{};
     std::string command = "cmd /c rem icd-orphan";
-    CreateProcessA(nullptr, command.data(), nullptr, nullptr, TRUE, CREATE_SUSPENDED, nullptr, nullptr, &startup, &process);
+    CreateProcessA(nullptr, command.data(), nullptr, nullptr, TRUE, CREATE_SUSPENDED, nullptr, nullptr, &startup,
+                   &process);
 }
 
 void* backend_function(const char* name, const std::string& /*cache*/) {

@@ -22,9 +22,12 @@ std::vector<std::string> fixture::registered_libraries() {
     std::array<wchar_t, 2048> name{};
     std::array<wchar_t, 2048> value{};
     HKEY key = nullptr;
-    RegOpenKeyA(HKEY_LOCAL_MACHINE, R"(SYSTEM\CurrentControlSet\Control\Class\{4d36e968-e325-11ce-bfc1-08002be10318})", &key);
+    RegOpenKeyA(HKEY_LOCAL_MACHINE, R"(SYSTEM\CurrentControlSet\Control\Class\{4d36e968-e325-11ce-bfc1-08002be10318})",
+                &key);
     for (DWORD i = 0; RegEnumKeyW(key, i, name.data(), name.size()) == ERROR_SUCCESS; ++i)
-        if (DWORD size = sizeof value; RegGetValueW(key, name.data(), L"OpenCLDriverName", RRF_RT_REG_SZ | RRF_RT_REG_MULTI_SZ, nullptr, value.data(), &size) == ERROR_SUCCESS)
+        if (DWORD size = sizeof value;
+            RegGetValueW(key, name.data(), L"OpenCLDriverName", RRF_RT_REG_SZ | RRF_RT_REG_MULTI_SZ, nullptr,
+                         value.data(), &size) == ERROR_SUCCESS)
             names.push_back(narrowed(value.data()));
 
     key = nullptr;
@@ -34,7 +37,8 @@ std::vector<std::string> fixture::registered_libraries() {
         DWORD type = 0;
         DWORD disabled = 0;
         DWORD size = sizeof disabled;
-        if (RegEnumValueW(key, i, name.data(), &length, nullptr, &type, reinterpret_cast<BYTE*>(&disabled), &size) != ERROR_SUCCESS)
+        if (RegEnumValueW(key, i, name.data(), &length, nullptr, &type, reinterpret_cast<BYTE*>(&disabled), &size) !=
+            ERROR_SUCCESS)
             return names;
         if (type == REG_DWORD && disabled == 0)
             names.push_back(narrowed(name.data()));

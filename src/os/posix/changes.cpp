@@ -116,8 +116,8 @@ void set_mode(const std::string& path, unsigned mode) {
     const Slot slot(path);
     const Descriptor item = slot.open_item(O_RDONLY);
     // Root can always open it. Anyone else may be shut out of their own file, and a link gains them nothing.
-    const bool done = item ? fchmod(item.get(), mode) == 0
-                           : errno == EACCES && fchmodat(slot.directory(), slot.name(), mode, 0) == 0;
+    const bool done =
+        item ? fchmod(item.get(), mode) == 0 : errno == EACCES && fchmodat(slot.directory(), slot.name(), mode, 0) == 0;
     if (!done)
         fail("change the mode of", path);
 }

@@ -12,7 +12,9 @@ void* SharedLibrary::symbol(const char* name) const {
 }
 
 SharedLibrary load_library(const std::string& path, Binding binding) {
-    const int flags = binding == Binding::Now ? RTLD_NOW : binding == Binding::Lazy ? RTLD_LAZY : RTLD_LAZY | RTLD_GLOBAL;
+    const int flags = binding == Binding::Now    ? RTLD_NOW
+                      : binding == Binding::Lazy ? RTLD_LAZY
+                                                 : RTLD_LAZY | RTLD_GLOBAL;
     void* handle = dlopen(from_windows_path(path).c_str(), flags);
     return {handle, handle ? "" : dlerror()};
 }

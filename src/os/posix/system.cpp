@@ -81,7 +81,7 @@ std::string kernel_name() {
 
 Strings temporary_places() {
     const Environment variables = environment();
-    return {value_of(variables, "TMPDIR").value_or(""), "/tmp", "/var/tmp",
+    return {value_of(variables, "TMPDIR").value_or(""),          "/tmp",     "/var/tmp",
             value_of(variables, "XDG_RUNTIME_DIR").value_or(""), "/dev/shm", current_account().home};
 }
 

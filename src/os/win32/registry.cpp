@@ -103,7 +103,8 @@ void remove_value(const std::string& key, const std::string& name) {
 std::string app_package_folder(const std::string& package_family) {
     const auto find = optional_function<LONG WINAPI(PCWSTR, UINT32*, PWSTR*, UINT32*, WCHAR*)>(
         L"kernel32.dll", "GetPackagesByPackageFamily");
-    const auto locate = optional_function<LONG WINAPI(PCWSTR, UINT32*, PWSTR)>(L"kernel32.dll", "GetPackagePathByFullName");
+    const auto locate =
+        optional_function<LONG WINAPI(PCWSTR, UINT32*, PWSTR)>(L"kernel32.dll", "GetPackagePathByFullName");
     std::vector<PWSTR> packages(16);
     std::wstring names(4096, L'\0');
     std::wstring folder(4096, L'\0');

@@ -25,7 +25,8 @@ std::wstring direct(const std::string& path) {
 
 bool set_read_only(const std::wstring& path, bool read_only) {
     const DWORD attributes = GetFileAttributesW(path.c_str());
-    const DWORD wanted = read_only ? attributes | FILE_ATTRIBUTE_READONLY : attributes & ~DWORD{FILE_ATTRIBUTE_READONLY};
+    const DWORD wanted =
+        read_only ? attributes | FILE_ATTRIBUTE_READONLY : attributes & ~DWORD{FILE_ATTRIBUTE_READONLY};
     return attributes != INVALID_FILE_ATTRIBUTES && (wanted == attributes || SetFileAttributesW(path.c_str(), wanted));
 }
 
@@ -61,11 +62,13 @@ struct FileLock final : Lock {
 } // namespace
 
 void write_file(const std::string& path, std::string_view bytes, unsigned mode, std::optional<Ownership> /*unused*/) {
-    replace_item(path, [&](const std::wstring& at) { return create_file(at, bytes) && set_read_only(at, !(mode & 0200)); });
+    replace_item(path,
+                 [&](const std::wstring& at) { return create_file(at, bytes) && set_read_only(at, !(mode & 0200)); });
 }
 
 void write_link(const std::string& path, const std::string& target, std::optional<Ownership> /*unused*/) {
-    replace_item(path, [&](const std::wstring& at) { return CreateSymbolicLinkW(at.c_str(), wide(target).c_str(), 0) != 0; });
+    replace_item(path,
+                 [&](const std::wstring& at) { return CreateSymbolicLinkW(at.c_str(), wide(target).c_str(), 0) != 0; });
 }
 
 void make_directory(const std::string& path, unsigned /*mode*/) {
@@ -91,7 +94,8 @@ void remove_item(const std::string& path) {
     if (attributes == INVALID_FILE_ATTRIBUTES)
         return;
     set_read_only(item, false);
-    require(attributes & FILE_ATTRIBUTE_DIRECTORY ? RemoveDirectoryW(item.c_str()) : DeleteFileW(item.c_str()), "remove", path);
+    require(attributes & FILE_ATTRIBUTE_DIRECTORY ? RemoveDirectoryW(item.c_str()) : DeleteFileW(item.c_str()),
+            "remove", path);
 }
 
 void rename_item(const std::string& path, const std::string& new_name) {

@@ -8,8 +8,9 @@ namespace icd::os {
 namespace {
 
 Handle open_item(const std::string& path, DWORD access, DWORD flags) {
-    return owned(CreateFileW(system_string(path).c_str(), access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
-                             nullptr, OPEN_EXISTING, flags, nullptr));
+    return owned(CreateFileW(system_string(path).c_str(), access,
+                             FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr, OPEN_EXISTING, flags,
+                             nullptr));
 }
 
 FileKind kind_of(DWORD attributes, DWORD reparse_tag) {

@@ -14,7 +14,8 @@ SharedLibrary load_library(const std::string& path, Binding binding) {
     // Drivers compare their own path with the registry's, so only Cygwin's way and long paths get the \\?\ form.
     const bool as_cygwin = binding == Binding::Lazy;
     const std::wstring name = as_cygwin || path.size() >= MAX_PATH ? system_string(path) : wide(path);
-    HMODULE module = LoadLibraryExW(name.c_str(), nullptr, as_cygwin || !is_absolute(path) ? 0 : LOAD_WITH_ALTERED_SEARCH_PATH);
+    HMODULE module =
+        LoadLibraryExW(name.c_str(), nullptr, as_cygwin || !is_absolute(path) ? 0 : LOAD_WITH_ALTERED_SEARCH_PATH);
     return {module, module ? "" : error_text(GetLastError())};
 }
 

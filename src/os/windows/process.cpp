@@ -45,7 +45,8 @@ Child start(const Command& command, HANDLE input, HANDLE output, HANDLE error, D
 
     Child child{owned(CreateJobObjectW(nullptr, nullptr)), nullptr, 0};
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
-    limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
+    limits.BasicLimitInformation.LimitFlags =
+        JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
     SetInformationJobObject(child.job.get(), JobObjectExtendedLimitInformation, &limits, sizeof limits);
 
     STARTUPINFOW startup{};
@@ -55,8 +56,9 @@ Child start(const Command& command, HANDLE input, HANDLE output, HANDLE error, D
     startup.hStdOutput = output;
     startup.hStdError = error;
     PROCESS_INFORMATION started{};
-    if (!CreateProcessW(nullptr, line.data(), nullptr, nullptr, TRUE, flags | CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT,
-                        variables.data(), nullptr, &startup, &started)) {
+    if (!CreateProcessW(nullptr, line.data(), nullptr, nullptr, TRUE,
+                        flags | CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT, variables.data(), nullptr, &startup,
+                        &started)) {
         child.error = GetLastError();
         return child;
     }
@@ -140,9 +142,9 @@ Termination run_captured(const Command& command, double step_seconds, const Resu
 Termination run_attached(const Command& command, bool output_to_stderr) {
     throw_if_interrupted();
     // The console sends Ctrl-C to the child as well.
-    const Child child = start(command, GetStdHandle(STD_INPUT_HANDLE),
-                              GetStdHandle(output_to_stderr ? STD_ERROR_HANDLE : STD_OUTPUT_HANDLE),
-                              GetStdHandle(STD_ERROR_HANDLE), 0);
+    const Child child =
+        start(command, GetStdHandle(STD_INPUT_HANDLE),
+              GetStdHandle(output_to_stderr ? STD_ERROR_HANDLE : STD_OUTPUT_HANDLE), GetStdHandle(STD_ERROR_HANDLE), 0);
     if (child.process)
         WaitForSingleObject(child.process.get(), INFINITE);
     return ended(child);
