@@ -105,7 +105,7 @@ const Driver* successor_of(const Facts& facts, const Store& store, const Served&
         {[&](const Driver& d) { return by_library && d.vendor == by_library; }, false},
         {is_near, true},
         {[&](const Driver& d) {
-             return by_entry ? d.vendor == by_entry : !by_library && d.family() + ".icd" == entry.name;
+             return by_entry ? d.vendor == by_entry : !by_library && d.family() == split(entry.name, '.').front();
          },
          false},
     };

@@ -21,30 +21,29 @@ std::string objection_to_item(const std::string& path, bool is_parent) {
 }
 
 /// Judges every item on the way, the links and where they lead too.
-std::string objection_on_the_way(const std::string& path, bool is_parent, int links_left) {
-    std::string at = "/";
-    const Strings parts = path_parts(path);
-    for (size_t i = 0; i < parts.size(); ++i) {
-        const bool more_follows = is_parent || i + 1 < parts.size();
-        const std::string next = normalized(join_path(at, parts[i]));
-        std::string objection = objection_to_item(next, more_follows);
-        const bool is_link = os::link_status(next).kind == FileKind::Link;
-        if (objection.empty() && is_link && links_left > 0) {
-            const std::string target = os::read_link(next);
-            objection = objection_on_the_way(is_absolute(target) ? target : join_path(at, target), more_follows,
-                                             links_left - 1);
-        }
-        if (!objection.empty())
-            return objection;
-        at = is_link ? os::real_path(next) : next;
+std::string objection_on_the_way(const std::string& path, bool is_parent, int links_left, FolderVerdicts& folders) {
+    const std::string parent = parent_of(path);
+    if (parent == path || parent.empty())
+        return {};
+    if (folders.count(parent) == 0) {
+        std::string verdict = objection_on_the_way(parent, true, links_left, folders);
+        folders[parent] = {std::move(verdict), os::real_path(parent)};
     }
-    return {};
+    const auto [above, real_parent] = folders[parent];
+    const std::string item = normalized(join_path(real_parent, file_name(path)));
+    std::string objection = above.empty() ? objection_to_item(item, is_parent) : above;
+    const std::string target = objection.empty() && links_left > 0 ? os::read_link(item) : "";
+    if (target.empty())
+        return objection;
+    return objection_on_the_way(is_absolute(target) ? target : join_path(real_parent, target), is_parent,
+                                links_left - 1, folders);
 }
 
 } // namespace
 
 std::string ordinary_access_to_path(const std::string& host_path) {
-    return objection_on_the_way(host_path, false, most_links);
+    FolderVerdicts folders;
+    return objection_on_the_way(host_path, false, most_links, folders);
 }
 
 Trust::Trust(const Disk& disk, const Host& host) : disk_(disk), host_(host), applies_(host.elevated && !host.offline) {
@@ -94,7 +93,8 @@ std::string Trust::objection_to_path(const std::string& path) {
         return {};
     const auto [found, is_new] = verdicts_.try_emplace(path);
     if (is_new)
-        found->second = host_.windows ? objection_by_place(path) : ordinary_access_to_path(path);
+        found->second =
+            host_.windows ? objection_by_place(path) : objection_on_the_way(path, false, most_links, folder_verdicts_);
     return found->second;
 }
 

@@ -4,6 +4,9 @@
 
 namespace icd {
 
+/// For each folder, how an ordinary user could change it, and its real path.
+using FolderVerdicts = std::map<std::string, std::pair<std::string, std::string>>;
+
 /// Decides what may be loaded with root's or an administrator's rights. Without those rights, everything may.
 class Trust {
 public:
@@ -28,6 +31,7 @@ private:
     std::vector<FileId> files_;
     Strings folders_;
     std::map<std::string, std::string> verdicts_;
+    FolderVerdicts folder_verdicts_;
 };
 
 /// How an ordinary user could change this path or one above it, by owners and modes. Empty if none can.

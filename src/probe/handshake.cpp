@@ -8,15 +8,16 @@
 #include <cstring>
 
 // Every function that icd-doctor calls. All are in OpenCL 1.0, so no table is too short for them.
-#define USED_CALLS(EACH)                                                                                               \
-    EACH(clGetPlatformInfo)                                                                                            \
-    EACH(clGetDeviceIDs) EACH(clGetDeviceInfo) EACH(clCreateContext) EACH(clReleaseContext) EACH(clCreateCommandQueue) \
-        EACH(clReleaseCommandQueue) EACH(clCreateBuffer) EACH(clReleaseMemObject) EACH(clCreateProgramWithSource)      \
-            EACH(clBuildProgram) EACH(clGetProgramBuildInfo) EACH(clReleaseProgram) EACH(clCreateKernel)               \
-                EACH(clSetKernelArg) EACH(clReleaseKernel) EACH(clEnqueueNDRangeKernel) EACH(clEnqueueReadBuffer)      \
-                    EACH(clEnqueueWriteBuffer) EACH(clEnqueueMapBuffer) EACH(clEnqueueUnmapMemObject)                  \
-                        EACH(clWaitForEvents) EACH(clGetEventInfo) EACH(clGetEventProfilingInfo) EACH(clReleaseEvent)  \
-                            EACH(clFlush) EACH(clFinish)
+// clang-format off
+#define USED_CALLS(EACH) \
+    EACH(clGetPlatformInfo) EACH(clGetDeviceIDs) EACH(clGetDeviceInfo) EACH(clCreateContext) EACH(clReleaseContext) \
+    EACH(clCreateCommandQueue) EACH(clReleaseCommandQueue) EACH(clCreateBuffer) EACH(clReleaseMemObject) \
+    EACH(clCreateProgramWithSource) EACH(clBuildProgram) EACH(clGetProgramBuildInfo) EACH(clReleaseProgram) \
+    EACH(clCreateKernel) EACH(clSetKernelArg) EACH(clReleaseKernel) EACH(clEnqueueNDRangeKernel) \
+    EACH(clEnqueueReadBuffer) EACH(clEnqueueWriteBuffer) EACH(clEnqueueMapBuffer) EACH(clEnqueueUnmapMemObject) \
+    EACH(clWaitForEvents) EACH(clGetEventInfo) EACH(clGetEventProfilingInfo) EACH(clReleaseEvent) EACH(clFlush) \
+    EACH(clFinish)
+// clang-format on
 
 namespace icd {
 namespace {
