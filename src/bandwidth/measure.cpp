@@ -3,6 +3,7 @@
 #include "bandwidth/checker.h"
 #include "base/stopwatch.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace icd {

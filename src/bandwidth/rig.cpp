@@ -75,7 +75,7 @@ void Rig::build() {
     program_ = cl_.clCreateProgramWithSource(context_, 1, &source, nullptr, &error);
     require(error, "clCreateProgramWithSource");
     const std::string options =
-        format("-DWIDTH={} -DSTORE_RUN={} -DSUM_RUN={} -DLARGEST_GROUP={} -DSTREAMING={:d}", shape_.width,
+        format("-w -DWIDTH={} -DSTORE_RUN={} -DSUM_RUN={} -DLARGEST_GROUP={} -DSTREAMING={:d}", shape_.width,
                shape_.store_run, shape_.sum_run, shape_.group_size, shape_.streaming);
     error = cl_.clBuildProgram(program_, 1, &device_, options.c_str(), nullptr, nullptr);
     if (error != CL_SUCCESS) {

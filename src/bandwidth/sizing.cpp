@@ -1,5 +1,6 @@
 #include "bandwidth/sizing.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace icd {

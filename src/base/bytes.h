@@ -15,6 +15,27 @@ public:
     virtual std::string read(uint64_t offset, size_t count) const = 0;
 };
 
+/// Parsers make many small reads near each other, so a file is read a block at a time.
+class BufferedSource : public ByteSource {
+public:
+    std::string read(uint64_t offset, size_t count) const final {
+        constexpr size_t block_size = 4096;
+        if (count > block_size || offset >= size())
+            return read_directly(offset, count);
+        if (offset < block_offset_ || offset + count > block_offset_ + block_.size()) {
+            block_ = read_directly(offset, block_size);
+            block_offset_ = offset;
+        }
+        return block_.substr(offset - block_offset_, count);
+    }
+
+private:
+    virtual std::string read_directly(uint64_t offset, size_t count) const = 0;
+
+    mutable std::string block_;
+    mutable uint64_t block_offset_ = 0;
+};
+
 class MemorySource final : public ByteSource {
 public:
     explicit MemorySource(std::string_view bytes) : bytes_(bytes) {}

@@ -5,6 +5,8 @@
 #include "base/version.h"
 #include "model/finding.h"
 
+#include <functional>
+
 namespace icd {
 namespace {
 

@@ -4,6 +4,8 @@
 #include "base/ranges.h"
 #include "model/queries.h"
 
+#include <functional>
+
 namespace icd {
 namespace {
 

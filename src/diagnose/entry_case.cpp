@@ -7,6 +7,8 @@
 #include "model/loader_rules.h"
 #include "model/queries.h"
 
+#include <array>
+
 namespace icd {
 namespace {
 

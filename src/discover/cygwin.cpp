@@ -12,7 +12,7 @@ namespace {
 
 /// Programs that bundle Cygwin keep its DLLs beside themselves, in a folder of any name below the root.
 std::string find_in_tree(const Site& site, const std::string& root, const std::string& name) {
-    const std::string usual = join_path(root, "bin\\" + name);
+    std::string usual = join_path(root, "bin\\" + name);
     for (const std::string& pattern : {usual, join_path(root, "*\\" + name), join_path(root, name)})
         if (const Strings found = site.disk.expand(pattern); !found.empty())
             return found.front();

@@ -36,7 +36,7 @@ struct SearchPath {
 
 class ElfLinker final : public Linker {
 public:
-    ElfLinker(const Disk& disk, const Host& host) : disk_(disk), host_(host) {
+    ElfLinker(const Disk& disk, const Host& host) : disk_(disk) {
         cache_ = parse_ld_cache(disk.read("/etc/ld.so.cache", largest_cache).value_or(""));
         for (const char* pattern :
              {"/usr/lib/*-linux-*", "/lib/*-linux-*", "/usr/lib64", "/lib64", "/usr/lib", "/lib", "/usr/lib32"})
@@ -230,7 +230,7 @@ private:
     }
 
     const Disk& disk_;
-    const Host& host_;
+
     std::vector<CachedLibrary> cache_;
     Strings defaults_;
     Strings library_path_;

@@ -19,7 +19,7 @@ std::string unversioned_directory(Site& site, const std::string& directory) {
     const std::string stem = trim(name.substr(0, name.find_first_of("0123456789")), "-_.");
     const bool versioned = has_digit(name) && (contains(name, ".") || stem.empty() || contains(name, stem + "-"));
     for (const std::string& alias : versioned ? Strings{stem, "latest", "current"} : Strings()) {
-        const std::string path = join_path(parent, alias);
+        std::string path = join_path(parent, alias);
         if (!alias.empty() && site.disk.status(path).id == site.disk.status(directory).id &&
             site.trust.objection_to_path(path).empty())
             return path;

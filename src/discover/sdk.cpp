@@ -9,6 +9,8 @@
 #include "formats/pe.h"
 #include "model/queries.h"
 
+#include <array>
+
 namespace icd {
 namespace {
 

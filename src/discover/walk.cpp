@@ -117,10 +117,12 @@ public:
     /// Returns false if the place was too large to finish.
     bool walk(const Place& place) {
         size_t budget = most_items_per_place;
+        const std::string real_root = site_.disk.real_path(place.path);
         for (std::deque<std::pair<std::string, int>> queue{{place.path, place.depth}}; !queue.empty() && budget > 0;
              queue.pop_front()) {
             const auto [directory, depth] = queue.front();
-            const auto [visit, is_new] = visited_.try_emplace({site_.disk.status(directory).id, place.only}, depth);
+            const auto [visit, is_new] = visited_.try_emplace(
+                {normalized(real_root + "/" + directory.substr(place.path.size())), place.only}, depth);
             if (!is_new && visit->second >= depth)
                 continue;
             visit->second = depth;
@@ -142,7 +144,7 @@ public:
         for (const std::string& path : paths) {
             const auto [directory, is_new] = walked.try_emplace(parent_of(path));
             if (is_new)
-                directory->second = visited_.count({site_.disk.status(directory->first).id, ""}) > 0;
+                directory->second = visited_.count({site_.disk.real_path(directory->first), ""}) > 0;
             if (!directory->second)
                 files.push_back({path, ""});
         }
@@ -161,7 +163,8 @@ private:
     }
 
     const Site& site_;
-    std::map<std::pair<FileId, std::string_view>, int> visited_;
+    std::map<std::pair<std::string, std::string_view>, int>
+        visited_; ///< By real path, since no link below a place is followed.
 };
 
 } // namespace

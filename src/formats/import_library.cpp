@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <map>
+
 namespace icd {
 
 std::string architecture_of_import_library(std::string_view bytes) {

@@ -20,7 +20,7 @@ std::string CygwinTree::to_windows(const std::string& posix_path) const {
 }
 
 std::string CygwinTree::to_posix(const std::string& windows_path) const {
-    const std::string path = replace_all(normalized(windows_path), "\\", "/");
+    std::string path = replace_all(normalized(windows_path), "\\", "/");
     if (path.size() < 2 || path[1] != ':')
         return path;
     return join_path(drive_prefix, lower(path.substr(0, 1))) + path.substr(2);

@@ -89,7 +89,7 @@ void remove_tree(const std::string& path) {
 
 void write_scratch_file(const std::string& path, std::string_view bytes) {
     {
-        std::ofstream file(boost_path(path).c_str(), std::ios::binary);
+        std::ofstream file(system_string(path).c_str(), std::ios::binary);
         if (!file.write(bytes.data(), static_cast<std::streamsize>(bytes.size())).flush())
             throw Failure(format("cannot write {}; is the disk full?", path));
     }

@@ -4,6 +4,7 @@
 #include "os/process.h"
 #include "probe/messages.h"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 

@@ -10,6 +10,7 @@
 #include "os/system.h"
 #include "repair/edits.h"
 
+#include <array>
 #include <ctime>
 #include <thread>
 

@@ -4,6 +4,7 @@
 #include "base/paths.h"
 #include "base/ranges.h"
 
+#include <array>
 #include <nlohmann/json.hpp>
 
 namespace icd {

@@ -2,6 +2,9 @@
 
 #include "base/unicode.h"
 
+#include <array>
+#include <map>
+
 namespace icd {
 namespace {
 

@@ -10,6 +10,7 @@
 #include "report/sdk_text.h"
 #include "report/verify_text.h"
 
+#include <array>
 #include <nlohmann/json.hpp>
 
 namespace icd {

@@ -3,6 +3,8 @@
 #include "base/escape.h"
 #include "base/unicode.h"
 
+#include <array>
+
 namespace icd {
 namespace {
 

@@ -7,6 +7,9 @@
 #include "model/queries.h"
 #include "report/findings_text.h"
 
+#include <array>
+#include <functional>
+
 namespace icd {
 namespace {
 

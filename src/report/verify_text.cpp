@@ -3,6 +3,7 @@
 #include "base/ranges.h"
 #include "model/queries.h"
 
+#include <array>
 #include <cmath>
 
 namespace icd {

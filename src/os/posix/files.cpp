@@ -39,24 +39,13 @@ FileInfo describe(const std::string& path, int flags) {
     return {kind_of(raw.st_mode), static_cast<uint64_t>(raw.st_size), raw.st_mode & 07777U, raw.st_uid, raw.st_gid, id};
 }
 
-class OpenFile final : public ByteSource {
+class OpenFile final : public BufferedSource {
 public:
     OpenFile(Descriptor descriptor, uint64_t size) : descriptor_(std::move(descriptor)), size_(size) {}
     uint64_t size() const override { return size_; }
-    /// Parsers make many small reads near each other, so a block is read at a time.
-    std::string read(uint64_t offset, size_t count) const override {
-        constexpr size_t block_size = 2048;
-        if (count > block_size || offset >= size_)
-            return read_exactly(offset, count);
-        if (offset < block_offset_ || offset + count > block_offset_ + block_.size()) {
-            block_ = read_exactly(offset, block_size);
-            block_offset_ = offset;
-        }
-        return block_.substr(offset - block_offset_, count);
-    }
 
 private:
-    std::string read_exactly(uint64_t offset, size_t count) const {
+    std::string read_directly(uint64_t offset, size_t count) const override {
         std::string bytes(count, '\0');
         const ssize_t got = pread(descriptor_.get(), bytes.data(), count, static_cast<off_t>(offset));
         bytes.resize(got < 0 ? 0 : static_cast<size_t>(got));
@@ -65,8 +54,6 @@ private:
 
     Descriptor descriptor_;
     uint64_t size_;
-    mutable std::string block_;
-    mutable uint64_t block_offset_ = 0;
 };
 
 } // namespace

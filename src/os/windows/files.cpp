@@ -42,11 +42,13 @@ FileInfo describe(const std::string& path, DWORD flags) {
     return info;
 }
 
-class OpenFile final : public ByteSource {
+class OpenFile final : public BufferedSource {
 public:
     explicit OpenFile(Handle handle) : handle_(std::move(handle)) { GetFileSizeEx(handle_.get(), &size_); }
     uint64_t size() const override { return static_cast<uint64_t>(size_.QuadPart); }
-    std::string read(uint64_t offset, size_t count) const override {
+
+private:
+    std::string read_directly(uint64_t offset, size_t count) const override {
         std::string bytes(count, '\0');
         OVERLAPPED position{};
         position.Offset = static_cast<DWORD>(offset);
@@ -56,7 +58,6 @@ public:
         return bytes;
     }
 
-private:
     Handle handle_;
     LARGE_INTEGER size_{};
 };
