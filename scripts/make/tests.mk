@@ -29,8 +29,11 @@ $(FIXTURES)/loader$(SO): $(call fixture_objects,loader $(SYSTEM)/loader_sources 
 $(FIXTURES)/application: $(call fixture_objects,linux/application)
 	$(call step,LD) $(CXX) -o $@ $^ -lOpenCL -Wl,-rpath,'$$ORIGIN/../lib'
 
+$(FIXTURES)/clinfo.exe: $(call fixture_objects,windows/clinfo)
+	$(call step,LD) $(CXX) -s -static -o $@ $^
+
 fixtures: $(patsubst %,$(FIXTURES)/%$(SO),driver needy layer loader) \
-    $(if $(EXE),$(FIXTURES)/cygwin_loader.dll,$(FIXTURES)/application)
+    $(if $(EXE),$(FIXTURES)/cygwin_loader.dll $(FIXTURES)/clinfo.exe,$(FIXTURES)/application)
 
 # Unit tests. The properties need links, FIFOs and RapidCheck, which the Windows build lacks.
 

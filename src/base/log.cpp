@@ -24,6 +24,10 @@ void start_tracing() {
     logger->set_pattern("%H:%M:%S.%e %v");
 }
 
+bool is_tracing() {
+    return logger != nullptr;
+}
+
 void trace(std::string_view line) {
     if (logger)
         logger->log(spdlog::level::info, spdlog::string_view_t(printable(line)));

@@ -4,6 +4,7 @@
 #include "base/escape.h"
 #include "base/paths.h"
 #include "base/ranges.h"
+#include "cli/status_line.h"
 #include "diagnose/diagnose.h"
 #include "discover/discover.h"
 #include "os/files.h"
@@ -14,7 +15,11 @@
 namespace icd {
 
 Examination examine(const Request& request, bool all_properties) {
+    StatusLine status;
+    status.show("Looking for drivers...");
     Examination examination{discover(request), {}};
+    status.show(format("Asking {}; one that hangs takes {:g} s...", counted(examination.facts.drivers.size(), "driver"),
+                       request.timeout));
     probe_everything(examination.facts, all_properties);
     examination.diagnosis = diagnose(examination.facts);
     return examination;

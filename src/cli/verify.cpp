@@ -1,21 +1,18 @@
 #include "base/errors.h"
-#include "base/escape.h"
 #include "base/paths.h"
 #include "base/ranges.h"
 #include "cli/commands.h"
 #include "diagnose/diagnose.h"
 #include "diagnose/wording.h"
 #include "model/queries.h"
-#include "os/files.h"
-#include "os/terminal.h"
 #include "probe/survey.h"
 #include "probe/verification.h"
 #include "report/findings_text.h"
 #include "report/json.h"
 #include "report/verify_text.h"
 
+#include "cli/status_line.h"
 #include <cmath>
-#include <mutex>
 
 namespace icd {
 namespace {
@@ -42,29 +39,8 @@ KernelTask task_from(const Invocation& invocation) {
     return task;
 }
 
-/// One line on a terminal that says what is going on, and is gone afterwards.
-class StatusLine {
-public:
-    explicit StatusLine(size_t width) : width_(width) {}
-    ~StatusLine() { show(""); }
-    StatusLine(const StatusLine&) = delete;
-    StatusLine& operator=(const StatusLine&) = delete;
-
-    void show(const std::string& text) {
-        const std::lock_guard<std::mutex> guard(mutex_);
-        if (os::is_terminal(os::Stream::Error) && text != shown_)
-            os::write(os::Stream::Error, "\r\033[K" + printable(text.substr(0, width_ - 1)));
-        shown_ = text;
-    }
-
-private:
-    size_t width_;
-    std::string shown_;
-    std::mutex mutex_;
-};
-
 Verification measure(const Invocation& invocation, Facts& facts, const KernelTask& task) {
-    StatusLine status(invocation.style().width);
+    StatusLine status;
     const Progress progress = [&](const std::string& device, const std::string& step) {
         status.show(format("{}: {}", device.substr(0, 40), step));
     };

@@ -98,7 +98,7 @@ class Windows:
     def reset(self):
         for folder in (STORE, PROGRAMS, r"C:\cygwin64", r"C:\ProgramData\icd-doctor", r"C:\john", r"C:\Downloads"):
             shutil.rmtree(self.file(folder), ignore_errors=True)
-        keys = [r"HKEY_LOCAL_MACHINE\SOFTWARE\Khronos", r"HKEY_LOCAL_MACHINE\SOFTWARE\WOW6432Node\Khronos", rf"{SYSTEM}\Enum\PCI", rf"{SYSTEM}\Control\Class\{DISPLAY_CLASS}"]
+        keys = [r"HKEY_LOCAL_MACHINE\SOFTWARE\Khronos", r"HKEY_LOCAL_MACHINE\SOFTWARE\Cygwin", rf"{SYSTEM}\Enum\PCI", rf"{SYSTEM}\Control\Class\{DISPLAY_CLASS}"]
         self.registry("\n\n".join(f"[-{key}]" for key in keys))
 
 
@@ -156,6 +156,15 @@ def test_cygwin_gets_the_active_drivers(w):
     assert contents(vendors) == {"nvidia.icd": posix(nvidia, "/mnt").lower(), "intel.icd": posix(intel, "/mnt").lower()}
     w.run("undo", "--write")
     assert not vendors.parent.exists()
+
+
+@pytest.mark.parametrize(("installed", "words"), [(True, "clinfo lists Seen From Cygwin"), (False, "loader was not run")])
+def test_cygwins_clinfo_confirms_only_where_an_administrator_installed_it(w, installed, words):
+    w.geforce_and_intel()
+    w.cygwin()
+    w.put(r"C:\cygwin64\bin\clinfo.exe", (WINDOWS_BUILD / "fixtures/clinfo.exe").read_bytes())
+    w.values(r"HKEY_LOCAL_MACHINE\SOFTWARE\Cygwin\setup", {"rootdir": r"C:\cygwin64"} if installed else {})
+    assert words in w.json("fix", "--write")["remarks"][1]
 
 
 def test_old_advice_and_leftovers_in_a_bundled_cygwin(w):
