@@ -23,7 +23,7 @@ $(FIXTURES)/needy$(SO): $(DRIVER_OBJECTS) $(call fixture_objects,needy) $(FIXTUR
 $(FIXTURES)/outer$(SO): $(call fixture_objects,outer) $(FIXTURES)/inner$(SO)
 	$(SHARE) $(if $(EXE),,-Wl,-soname,outer.so,-rpath,'$$ORIGIN')
 $(FIXTURES)/inner$(SO) $(FIXTURES)/layer$(SO) $(FIXTURES)/cygwin_loader$(SO): $(FIXTURES)/%$(SO): $(call fixture_objects,%)
-	$(SHARE) $(if $(EXE),,-Wl,-soname,$(@F))
+	$(SHARE) $(if $(EXE),,-Wl,-soname,$(@F),--default-symver)
 $(FIXTURES)/loader$(SO): $(call fixture_objects,loader $(SYSTEM)/loader_sources $(SYSTEM)/host)
 	$(SHARE) $(if $(EXE),,-Wl,-soname,libOpenCL.so.1)
 $(FIXTURES)/application: $(call fixture_objects,linux/application)

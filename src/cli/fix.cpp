@@ -77,11 +77,15 @@ Treatment treat_or_advise(const Examination& first) try {
     const std::string isolate =
         doctor_command(facts, {"isolate", "--all", "--output",
                                facts.host.windows ? "opencl-vendors" : facts.host.home() + "/opencl-vendors"});
+    const std::string as_root =
+        facts.host.elevated
+            ? ""
+            : format("{}:\n  {}\n", facts.host.windows ? "Run this in an administrator's prompt" : "Run it as root",
+                     writing_command(first, true));
     throw Failure(format(
-        "{}, so nothing was changed.\n{}:\n  {}\nOr, with no such rights, give {} a directory of {}own:\n  {}",
-        denial.what(), facts.host.windows ? "Run this in an administrator's prompt" : "Run it as root",
-        writing_command(first, true), facts.host.windows ? "Cygwin's programs" : "this shell",
-        facts.host.windows ? "their " : "its ", facts.host.windows ? isolate : format("eval \"$({})\"", isolate)));
+        "{}, so nothing was changed.\n{}{} a directory of {} own:\n  {}", denial.what(), as_root,
+        format("{} {}", as_root.empty() ? "Give" : "Or give", facts.host.windows ? "Cygwin's programs" : "this shell"),
+        facts.host.windows ? "their" : "its", facts.host.windows ? isolate : format("eval \"$({})\"", isolate)));
 }
 
 void show_gains(Page& page, const Facts& before, const Facts& after) {

@@ -14,6 +14,7 @@ namespace {
 
 constexpr unsigned others_enter = 0001;
 constexpr unsigned others_list = 0005;
+constexpr unsigned sticky_bit = 01000;
 
 void judge_access(const Site& site, Store& store) {
     const std::string parent = parent_of(store.path);
@@ -24,7 +25,8 @@ void judge_access(const Site& site, Store& store) {
     });
     // A user's own directory is theirs to keep private.
     const bool for_everyone = site.host.offline || store.info.owner == 0 || starts_with(store.path, "/etc/");
-    store.shared = !site.host.windows && reachable && for_everyone;
+    const bool from_mktemp = (store.info.mode & 0077) == 0 && (site.disk.status(parent).mode & sticky_bit) != 0;
+    store.shared = !site.host.windows && reachable && for_everyone && !from_mktemp;
     for (const std::string& folder : store.shared ? own : Strings()) {
         const FileInfo info = site.disk.status(folder);
         const unsigned wanted = folder == store.path ? others_list : others_enter;

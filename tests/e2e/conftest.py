@@ -21,6 +21,9 @@ def shared():
     os.umask(0o022)
     path = open_scratch()
     shutil.copy(BUILD / "icd-doctor", path)
+    warming = Machine(path / "warming", path)
+    warming.registered()
+    warming.run("verify")
     yield path
     shutil.rmtree(path)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from machine import NOBODY, needs_root
+from machine import FIXTURES, NOBODY, needs_root
 
 NVIDIA_NODES = ["nvidia0", "nvidiactl", "nvidia-uvm"]
 AMD_NODES = ["kfd", "dri/renderD128"]
@@ -159,13 +159,14 @@ def test_a_chain_of_missing_dependencies(m):
     assert "libacme.so -> outer.so -> inner.so (not found)" in text and f"Sought in {m.lib}" in text
 
 
-def test_ld_library_path_shadows_a_good_library(m):
+@pytest.mark.parametrize(("content", "words"), [(lambda: b"damaged", "part of its content"), ((FIXTURES / "layer.so").read_bytes, "version inner.so")])
+def test_ld_library_path_shadows_a_good_library(m, content, words):
     m.registered(fixture="needy.so")
     for name in ("outer.so", "inner.so"):
         m.fixture(name, m.lib / name)
-    shadow = m.write("old/inner.so", "damaged")
+    shadow = m.write("old/inner.so", content())
     text = m.json("scan", status=1, LD_LIBRARY_PATH=shadow.parent).only("error dependency-missing")
-    assert f"LD_LIBRARY_PATH puts {shadow} ahead of {m.lib}/inner.so" in text
+    assert f"LD_LIBRARY_PATH puts {shadow} ahead of {m.lib}/inner.so" in text and f"lacks {words}" in text
 
 
 def test_ld_library_path_supplies_a_library_that_makes_the_driver_crash(m):

@@ -166,6 +166,14 @@ def test_modes_that_shut_users_out_are_errors_for_root_too(m, part, mode):
     assert m.seen() == ["acme"]
 
 
+def test_a_private_temporary_directory_stays_private(m):
+    (m.root / "tmp").chmod(0o1777)
+    m.vendors = m.root / "tmp/tmp.x"
+    m.vendors.mkdir(0o700)
+    m.registered()
+    assert not m.json("fix", "--write")["changed"]
+
+
 def test_an_entry_that_we_cannot_read_is_not_taken_for_a_missing_one(m):
     m.entry("acme.icd", f"{m.driver()}\n", 0o200)
     m.become_user()

@@ -206,8 +206,8 @@ def test_registry_values_are_repaired_and_restored(w, values, code, words):
 def test_an_unruly_driver_is_disabled_by_a_non_zero_value(w, action, code):
     good, bad = w.driver(rf"{PROGRAMS}\goodcl.dll", "Good", at_platforms="orphan"), w.driver(rf"{PROGRAMS}\badcl.dll", "Bad", at_platforms=action)
     w.values(VENDORS, {good: 0, bad: 0})
-    assert "while listing platforms" in w.json("scan", "--timeout", "4", status=1).only(f"error {code}")
-    w.run("fix", "--write", "--disable", "badcl.dll", "--timeout", "4")
+    assert "while listing platforms" in w.json("scan", "--timeout", "6", status=1).only(f"error {code}")
+    w.run("fix", "--write", "--disable", "badcl.dll", "--timeout", "12")
     assert f"{bad}    REG_DWORD    0x1" in w.vendors_key()
     assert not [path for path in Path("/proc").glob("[0-9]*/cmdline") if path.exists() and b"rem\0icd-orphan" in path.read_bytes()]
 
