@@ -122,10 +122,11 @@ int write(const Invocation& invocation, const Examination& first) {
     for (const std::string& remark : treatment.remarks)
         page.paragraph({page.mark(Mark::Idle)}, remark);
     show_findings(page, without_notes(findings));
-    page.paragraph({}, treatment.made.empty()
-                           ? "Nothing was changed."
-                           : format("Made {}; `icd-doctor undo` reverses {}.", counted(treatment.made.size(), "repair"),
-                                    treatment.made.size() == 1 ? "it" : "them"));
+    if (treatment.made.empty())
+        page.line({"Nothing was changed."});
+    else
+        page.line({format("Made {}. To go back: ", counted(treatment.made.size(), "repair")),
+                   {doctor_command(facts, {"undo", "--write"}, facts.host.elevated), Ink::Command}});
     show_verdict(page, facts, findings, false);
     print(invocation.has("--json") ? changes_json("fix", treatment.after,
                                                   {edits_of(treatment.made), true, treatment.proof, treatment.remarks})

@@ -21,9 +21,15 @@ void require_permission(const std::vector<Edit>& edits) {
     }
 }
 
-std::vector<Edit> what_reverses(const Record& record) {
-    if (record.finished)
-        return reversal_of(record.edits);
+std::vector<Edit> what_reverses(const Record& record, const Journal& journal) {
+    try {
+        if (record.finished)
+            return reversal_of(record.edits);
+    } catch (const Failure& refusal) {
+        throw Failure(
+            format("{}\nPut it back as the fix left it. Or, to keep that fix and reach earlier ones, move away\n  {}",
+                   refusal.what(), journal.files().back()));
+    }
     std::vector<Edit> edits = mapped(record.edits, [](const Edit& edit) { return edit.reversed(); });
     std::reverse(edits.begin(), edits.end());
     erase_where(edits, [](const Edit& edit) { return !is_ready_for(edit); });
@@ -39,7 +45,7 @@ int run_undo(const Invocation& invocation) {
     if (writes && journal.size() > 0)
         journal.lock([] { tell_user("Waiting for another icd-doctor to finish..."); });
     const std::optional<Record> record = journal.last();
-    const std::vector<Edit> edits = record ? what_reverses(*record) : std::vector<Edit>();
+    const std::vector<Edit> edits = record ? what_reverses(*record, journal) : std::vector<Edit>();
     if (writes && record) {
         require_permission(edits);
         journal.roll_back();
@@ -48,10 +54,10 @@ int run_undo(const Invocation& invocation) {
     Page page(invocation.style());
     show_edits(page, edits);
     if (!record)
-        page.paragraph({}, format("Nothing to undo: {} records no fix.{}", journal.directory(),
-                                  os::elevated() || invocation.has("--state-dir")
-                                      ? ""
-                                      : " One made with more rights is undone with them."));
+        page.paragraph(
+            {},
+            format("Nothing to undo: {} records no fix.{}", journal.directory(),
+                   os::elevated() || invocation.has("--state-dir") ? "" : " To undo one made with sudo, use sudo."));
     else if (writes)
         page.paragraph({}, format("Reversed the fix of {}. {} on record.", record->time,
                                   journal.size() == 0 ? "No earlier one is"

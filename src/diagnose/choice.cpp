@@ -143,6 +143,14 @@ Registration registration_for(const Facts& facts, const Store& store, const Driv
 }
 
 bool asked_to_disable(const Facts& facts, const Entry& entry, const std::string& name) {
+    // An entry's own name stands for it alone, which matters where another names the same driver.
+    const auto has_that_name = [&](const Entry& other) {
+        return other.name == name || other.name == name + ".disabled";
+    };
+    if (!entry.value && any_of(facts.stores, [&](const Store& store) {
+            return store.editable && any_of(store.entries, has_that_name);
+        }))
+        return has_that_name(entry);
     return is_called(facts, entry, name) ||
            any_of(drivers_matching(facts, name), [&](const Driver* driver) { return means(entry, *driver); });
 }

@@ -57,9 +57,13 @@ void judge_no_device(Inquest& inquest) {
         finding.details.push_back(format("Drivers were sought in {}.", listed(facts.searched)));
     for (const Driver& driver : facts.drivers)
         if (const Store* store = first_where(facts.stores, [](const Store& s) { return s.primary; });
-            store && driver.probe.works() && finding.remedy.empty())
+            store && driver.probe.works() && driver.standing != Driver::Simulator)
             finding.remedy.push_back(fix_advice(facts, *store, format("puts {} in service", driver.id), nullptr,
                                                 {"--driver", driver.real_path}));
+    if (any_of(facts.drivers,
+               [](const Driver& driver) { return driver.probe.works() && driver.standing == Driver::Regular; }) &&
+        !finding.remedy.empty())
+        return inquest.add(finding);
     if (const Sandbox* sandbox = find_sandbox(facts.hardware.sandbox); sandbox && facts.hardware.gpus.empty())
         finding.remedy.push_back({format("No GPU is visible inside {}. To pass one in:\n  {}\n  {}", sandbox->name,
                                          sandbox->for_nvidia, format(sandbox->for_nodes, "/dev/dri"))});

@@ -42,9 +42,9 @@ void judge_hidden(Inquest& inquest, const Driver& driver, const Experiment& expe
         finding.details.push_back(format("  {}={}", name, quoted_bytes(facts.host.variable(name).value_or(""))));
     finding.details.push_back(format("Probed again without that, {} offers {}.", driver.id,
                                      counted(experiment.probe.device_count(), "device")));
-    finding.remedy =
-        scheduled ? std::vector<Advice>{{"The scheduler chose this job's GPUs. Ask it for more if you need them."}}
-                  : apply_changes(facts, experiment);
+    finding.remedy = apply_changes(facts, experiment);
+    if (scheduled)
+        finding.remedy = {{"The scheduler chose this job's GPUs. Ask it for more if you need them."}};
     inquest.add(finding);
 }
 
@@ -109,9 +109,7 @@ void judge_callers_cache(Inquest& inquest, const Driver& driver, const Account& 
                  Severity::Error,
                  cache,
                  format("{} works for root, but not for {}", driver.id, caller.name),
-                 {format("It needs a kernel cache under {}, which root may have taken over. Without sudo, icd-doctor "
-                         "can say for certain.",
-                         cache)},
+                 {format("Its kernel cache under {} belongs to root, who once ran a program with that HOME.", cache)},
                  {{"", as_root(facts, format("chown -R {}: {}", shell_quoted(facts, caller.name),
                                              shell_quoted(facts, cache)))}}});
 }
@@ -132,11 +130,8 @@ void judge_driver_settings(Inquest& inquest) {
                         "Probed again with a fresh one, it has a device.");
         else if (driver.cache && build && !build->probe.kernels_passed())
             judge_cache(inquest, driver, *driver.cache, build->probe,
-                        format("A trial kernel failed: {}.", build->probe.died()
-                                                                 ? "the driver " + describe_death(build->probe)
-                                                                 : build->probe.measurement.problem));
-        else if (driver.cache && facts.host.caller && as_caller && as_caller->probe.ending == Probe::Finished &&
-                 !as_caller->probe.works())
+                        format("A trial kernel failed: {}.", why_kernels_failed(build->probe)));
+        else if (driver.cache && facts.host.caller && as_caller && !as_caller->probe.kernels_passed())
             judge_callers_cache(inquest, driver, *facts.host.caller);
         else
             continue;

@@ -31,11 +31,18 @@ void judge_directory(Inquest& inquest, size_t index) {
     const Store& store = facts.stores[index];
     if (store.closed.empty() && (store.listable || store.kind != Store::Directory))
         return;
-    const bool no_directory = store.info.exists() && store.info.kind != FileKind::Directory;
     const std::string path = store.closed.empty() ? store.path : store.closed.front().path;
-    Finding finding{
-        no_directory ? Code::IcdMalformed : Code::IcdUnreadable, Severity::Error, path,
-        format(no_directory ? "{} is a file, and should be a directory" : "ordinary users cannot read {}", path)};
+    const std::string word = shell_quoted(facts, path);
+    if (!store.dangling_link.empty() || (store.info.exists() && store.info.kind != FileKind::Directory))
+        return inquest.add({Code::IcdMalformed,
+                            Severity::Error,
+                            path,
+                            store.dangling_link.empty()
+                                ? format("{} is a file, and should be a directory", path)
+                                : format("{} is a link to {}, which does not exist", path, store.dangling_link),
+                            {"Loaders find no entry there."},
+                            {{"then run icd-doctor again", as_root(facts, format("mv {0} {0}.old", word))}}});
+    Finding finding{Code::IcdUnreadable, Severity::Error, path, format("ordinary users cannot read {}", path)};
     finding.details = {
         format("{}Their programs find no driver there.",
                store.closed.empty() ? "" : format("Its mode is {:04o}. ", store.closed.front().mode & 07777))};
@@ -43,8 +50,7 @@ void judge_directory(Inquest& inquest, size_t index) {
         finding.remedy = {fix_advice(facts, store, "opens it to everyone")};
         inquest.diagnosis.repairs.push_back({Repair::OpenDirectory, index, std::nullopt, {}, finding.summary});
     } else {
-        const std::string word = shell_quoted(facts, path);
-        finding.remedy = {{"", as_root(facts, no_directory ? format("mv {0} {0}.old", word) : "chmod a+rx " + word)}};
+        finding.remedy = {{"", as_root(facts, "chmod a+rx " + word)}};
     }
     inquest.add(finding);
 }
@@ -64,7 +70,7 @@ void judge_entry(Inquest& inquest, size_t store_index, size_t entry_index, std::
     if (!names.empty() && entry.naming != Entry::Disabled) {
         // The other drivers in a file of several get entries of their own, as unregistered.
         inquest.diagnosis.repairs.push_back(
-            {Repair::Disable, store_index, entry_index, {}, format("--disable names {}", entry.name)});
+            {Repair::Disable, store_index, entry_index, {}, format("--disable names {}", names.front())});
     } else if (entry.naming == Entry::Opaque) {
         inquest.add({Code::NotExamined, Severity::Note, entry.path,
                      format("{} is a Cygwin link, which only Cygwin can follow", entry.name)});
@@ -80,6 +86,8 @@ void judge_entry(Inquest& inquest, size_t store_index, size_t entry_index, std::
 /// A driver without an entry gets a disabled one, so that a later fix leaves it out.
 void remember_disabling(Inquest& inquest, const std::string& name, const Driver& driver) {
     const Facts& facts = inquest.facts;
+    if (driver.requested)
+        throw UsageError(format("--disable and --driver both name {}.", driver.id));
     const auto has_entry = [&](const Store& store) {
         return store.editable && any_of(store.entries, [&](const Entry& entry) {
                    return entry.naming != Entry::Backup && means(entry, driver);

@@ -104,8 +104,8 @@ bool EntryCase::adopt(const Driver& driver, const Target* as_written) {
         must_stay_ || (!in_service && !driver.requested && (driver.probe.died() || !driver.user_owned.empty()));
     kept_.push_back(registration_for(facts_, store_, driver));
     // The author's own spelling stays, unless it works only with this process's variables or directory.
-    if (as_written && looks_like_a_library(as_written->name) && !(store_.cygwin && is_windows_path(as_written->name)) &&
-        (has_separator(as_written->name) || driver.found_by.empty()))
+    if (as_written && as_written->as_written && !as_written->needs_library_path &&
+        looks_like_a_library(as_written->name) && !(store_.cygwin && is_windows_path(as_written->name)))
         kept_.back().text = as_written->name;
     return true;
 }
@@ -141,6 +141,12 @@ void EntryCase::judge_driver(const Target& target, const Driver& driver) {
             note(Code::IcdDuplicate, Severity::Warning, format("names the same library as {}", first->name),
                  {format("Both lead to {}.{}", driver.real_path,
                          entry_.value ? "" : " ocl-icd lists such a platform twice.")});
+    } else if (target.needs_library_path && store_.primary && driver.probe.works()) {
+        needs_change_ = true;
+        note(Code::IcdTargetMissing, Severity::Warning,
+             format("names {}, which only LD_LIBRARY_PATH leads to", target.name),
+             {format("Services and sudo do not inherit that variable, so those programs lose {}.",
+                     devices_phrase(driver.probe, driver.id))});
     } else if (through_broken_link) {
         needs_change_ = true;
         note(Code::IcdMalformed, severity(), format("names a link through which {} does not work", driver.id),
@@ -277,14 +283,14 @@ void EntryCase::judge_name() {
 }
 
 void EntryCase::judge_mode() {
-    const bool shuts_users_out =
-        store_.shared && entry_.file.kind == FileKind::Regular && (entry_.file.mode & 0004) == 0;
-    if (entry_.value || (!shuts_users_out && !entry_.is_unreadable()))
+    if (entry_.value || (!entry_.closed && !entry_.is_unreadable()))
         return;
     needs_change_ = true;
-    note(Code::IcdUnreadable, Severity::Error, shuts_users_out ? "cannot be read by ordinary users" : "cannot be read",
-         {format("{} has mode {:04o}. Loaders skip what they cannot open, so a driver may work for root alone.",
-                 entry_.path, entry_.file.mode & 07777)});
+    const ClosedPath closed = entry_.closed.value_or(ClosedPath{entry_.path, entry_.file.mode});
+    note(Code::IcdUnreadable, Severity::Error, entry_.closed ? "cannot be read by ordinary users" : "cannot be read",
+         {format("{} Loaders skip what they cannot open, so a driver may work for root alone.",
+                 entry_.file.exists() ? format("{} has mode {:04o}.", closed.path, closed.mode & 07777)
+                                      : "It lies in, or leads into, a closed folder.")});
 }
 
 Advice EntryCase::advice_for(const Repair& repair) const {

@@ -69,8 +69,8 @@ std::optional<Finding> judge_module(const Facts& facts, const Group& group) {
                                   driver.id, listed(modules, "or"))};
         finding.remedy = {{"if it fails, dmesg says why", as_root(facts, "modprobe " + modules.front())}};
     } else if (!has(modules, gpu.module)) {
-        finding.summary =
-            format("{} drives {}, and {} needs {}", gpu.module, group.name(), driver.id, listed(modules, "or"));
+        finding.summary = format("{} drives {}, and its OpenCL driver needs the {} module", gpu.module, group.name(),
+                                 listed(modules, "or"));
         finding.remedy = {{format("Install the {} kernel module, blacklist {} in /etc/modprobe.d, and reboot.",
                                   modules.front(), gpu.module)}};
     } else if (gpu.module == "nvidia" && contains(library_version, ".") && !gpu.module_version.empty() &&
@@ -172,9 +172,17 @@ Finding describe_no_driver(const Facts& facts, const Group& group, std::string_v
     const Strings modules = group.maker ? words(group.maker->modules) : Strings();
     const bool open_module = !mesa_driver_for(gpu.module).empty();
     const bool foreign_module = !modules.empty() && !has(modules, gpu.module);
+    std::vector<const Driver*> installed = group.dedicated;
+    append(installed, group.general);
+    if (!installed.empty())
+        finding.summary = format("no installed OpenCL driver offers {}", group.name());
+    for (const Driver* driver : installed)
+        finding.details.push_back(
+            format("  {}: {}", driver->id,
+                   driver->probe.works() ? "it lists only other devices" : how_it_declined(driver->probe)));
     if (!legacy.empty())
-        finding.details.emplace_back(
-            "Intel's current runtime has dropped Gen8 to Gen11. This GPU needs the legacy1 runtime.");
+        finding.details.emplace_back("Intel's runtime dropped Gen8 to Gen11 with release 24.35. From then on, this GPU "
+                                     "needs the legacy1 runtime.");
     if (foreign_module)
         finding.details.push_back(format("{}'s own driver needs the {} kernel module, and {}.", gpu.maker,
                                          modules.front(),
@@ -312,6 +320,11 @@ void judge_gpus(Inquest& inquest) {
     const Facts& facts = inquest.facts;
     std::map<std::tuple<bool, std::string, std::string, std::string_view>, Group> groups;
     for (const Gpu& gpu : facts.hardware.gpus) {
+        if (gpu.is_kept_for_a_guest()) {
+            inquest.add({Code::GpuUnserved, Severity::Note, gpu.address,
+                         format("{} is kept for a virtual machine, by {}", gpu.name, gpu.module)});
+            continue;
+        }
         const auto key = std::tuple(drivers_serving(facts, gpu).empty(), gpu.maker, gpu.module,
                                     legacy_vendor_for(gpu.pci_vendor, gpu.pci_device));
         groups.try_emplace(key, group_for(facts, gpu)).first->second.gpus.push_back(&gpu);

@@ -10,9 +10,7 @@ Finding describe_failure(const Facts& facts, const DeviceTest& test) {
     const Measurement& measurement = test.probe.measurement;
     const Driver* driver = test.driver ? &facts.drivers[*test.driver] : nullptr;
     const bool wrong = measurement.verdict == Measurement::WrongResults;
-    const std::string problem = !measurement.problem.empty() ? measurement.problem
-                                : test.probe.died()          ? "the driver " + describe_death(test.probe)
-                                                             : "the device was gone when its turn came";
+    const std::string problem = why_kernels_failed(test.probe);
     Finding finding{wrong ? Code::WrongResults : Code::KernelFailed,
                     Severity::Error,
                     driver ? driver->path() : test.platform.name,
@@ -61,6 +59,11 @@ Findings judge_kernels(const Facts& facts, const Verification& verification, dou
     Findings findings;
     for (const DeviceTest& test : verification.tests) {
         const Rate* slowest = slowest_kernel(test.probe.measurement);
+        if (const Driver* driver = test.driver ? &facts.drivers[*test.driver] : nullptr;
+            driver && driver->cache && driver->cache->is_suspect() && test.probe.kernels_passed())
+            findings.push_back(
+                {Code::CacheUnusable, Severity::Note, driver->path(),
+                 format("{} was tested with a scratch cache; its own looks unusable, and scan says why", driver->id)});
         if (!test.probe.kernels_passed())
             findings.push_back(describe_failure(facts, test));
         else if (slowest && slowest->median < min_bandwidth)

@@ -33,6 +33,10 @@ Strings carried_options(const Facts& facts, const std::string& command, bool los
         carry("--app", loses_variables && request.app.empty() && loader && !loader->found_by.empty() ? loader->path()
                                                                                                      : request.app);
     }
+    if (command == "undo") {
+        carry("--state-dir", request.state_dir);
+        return options;
+    }
     carry("--vendors-dir", request.vendors_dir);
     carry("--state-dir", command == "fix" ? request.state_dir : "");
     for (const std::string& directory : request.search)
@@ -170,6 +174,12 @@ std::string how_it_declined(const Probe& probe) {
         return probe.error != 0 ? format("listing platforms gave {}", error_name(probe.error)) : "it lists no platform";
     const int error = probe.platforms.front().device_error;
     return error != 0 ? format("listing devices gave {}", error_name(error)) : "it lists no device";
+}
+
+std::string why_kernels_failed(const Probe& probe) {
+    if (!probe.measurement.problem.empty())
+        return probe.measurement.problem;
+    return probe.died() ? "the driver " + describe_death(probe) : "the device was gone when its turn came";
 }
 
 bool offers_a_gpu(const Probe& probe) {

@@ -35,6 +35,7 @@ Strings own_words(const std::string& output, const std::string& heading = "It pr
 Strings compilers_words(const std::string& log);
 /// The step at which a driver gave up, and its error.
 std::string how_it_declined(const Probe& probe);
+std::string why_kernels_failed(const Probe& probe);
 bool offers_a_gpu(const Probe& probe);
 
 } // namespace icd

@@ -37,18 +37,13 @@ private:
     std::map<FileId, size_t> indices_;
 };
 
-void add_from_entries(const Site& site, const Facts& facts, Collection& collection) {
+void add_from_entries(const Facts& facts, Collection& collection) {
     for (const Store& store : facts.stores)
         for (const Entry& entry : store.entries)
-            for (const Target& target : entry.targets) {
-                const bool by_path =
-                    !has_separator(target.name) && !site.host.windows &&
-                    !(site.linker->find(target.name, target.library.architecture, Linker::EveryProcess).id ==
-                      target.library.id);
-                collection.add(target.library, !store.variable.empty() ? store.variable
-                                               : by_path               ? "LD_LIBRARY_PATH"
-                                                                       : "");
-            }
+            for (const Target& target : entry.targets)
+                collection.add(target.library, !store.variable.empty()     ? store.variable
+                                               : target.needs_library_path ? "LD_LIBRARY_PATH"
+                                                                           : "");
 }
 
 void add_named(const Site& site, const Strings& names, bool requested, Collection& collection) {
@@ -84,17 +79,6 @@ Strings missing_companions(const Site& site, const Driver& driver) {
     return missing;
 }
 
-std::optional<ClosedPath> closed_part(const Site& site, const std::string& path) {
-    Strings parts = ancestors_of(path);
-    parts.pop_back();
-    std::reverse(parts.begin(), parts.end());
-    parts.push_back(path);
-    for (const std::string& part : parts)
-        if (const FileInfo info = site.disk.status(part); (info.mode & (part == path ? 0004 : 0001)) == 0)
-            return ClosedPath{part, info.mode};
-    return std::nullopt;
-}
-
 void describe(Site& site, Driver& driver) {
     driver.real_path = site.disk.real_path(driver.path());
     driver.real_directory = site.disk.real_path(parent_of(driver.path()));
@@ -120,7 +104,7 @@ void describe(Site& site, Driver& driver) {
         driver.cache = inspect_kernel_cache(site, *driver.vendor);
     if (site.host.windows)
         return;
-    driver.closed = closed_part(site, driver.real_path);
+    driver.closed = site.closed_part(driver.real_path);
     for (const std::string& directory : words(site.host.variable("LD_LIBRARY_PATH").value_or(""), ":"))
         for (const std::string& file : dependencies.files)
             if (same_path(parent_of(file), site.absolute(directory)))
@@ -156,7 +140,7 @@ void assign_ids(Facts& facts) {
 
 void find_drivers(Site& site, const std::vector<Adapter>& adapters, Facts& facts) {
     Collection collection(facts.drivers);
-    add_from_entries(site, facts, collection);
+    add_from_entries(facts, collection);
     add_named(site, site.request.candidates, false, collection);
     add_named(site, site.request.drivers, true, collection);
     for (const Sighting& sighting : walk_for_drivers(site, facts)) {

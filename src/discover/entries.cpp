@@ -155,6 +155,10 @@ void add_target(Site& site, const Store& store, const std::string& name, Entry& 
     if (store.kind == Store::RegistryKey || store.kind == Store::Adapters)
         site.trust.vouch_for_file(target.library.path);
     target.untrusted = site.objection_to(target.library);
+    target.as_written = target.name == name;
+    target.needs_library_path = !site.host.windows && !has_separator(name) && store.private_loader.empty() &&
+                                target.library.is_binary() &&
+                                !site.linker->find(name, site.host.architecture, Linker::EveryProcess).is_binary();
     entry.targets.push_back(target);
 }
 
@@ -167,6 +171,10 @@ Entry read_entry_file(Site& site, const Store& store, const std::string& path, E
     entry.file = site.disk.status(path);
     if (entry.item.kind == FileKind::Link)
         entry.link_target = site.disk.read_link(path);
+    if (store.shared && entry.item.kind == FileKind::Link && entry.file.kind == FileKind::Regular)
+        entry.closed = site.closed_part(site.disk.real_path(path));
+    else if (store.shared && entry.file.kind == FileKind::Regular && (entry.file.mode & 0004) == 0)
+        entry.closed = {path, entry.file.mode};
     if (!site.host.windows)
         entry.untrusted = site.trust.objection_to_path(path);
     if (entry.file.kind == FileKind::Regular && entry.file.size <= largest_entry)
@@ -176,8 +184,10 @@ Entry read_entry_file(Site& site, const Store& store, const std::string& path, E
         entry.naming = Entry::Opaque;
     } else if (classify(site.disk, path).is_binary()) {
         entry.flaws.emplace_back("a library in place of a library's name");
-        if (entry.item.kind == FileKind::Link)
+        if (entry.item.kind == FileKind::Link) {
             add_target(site, store, site.disk.real_path(path), entry);
+            entry.targets.back().as_written = false;
+        }
     } else if (entry.bytes) {
         read_targets(site, store, entry);
     } else if (const std::string_view flaw = flaw_of_kind(entry); !flaw.empty()) {

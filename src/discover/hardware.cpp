@@ -148,9 +148,7 @@ private:
         gpu.link = link_of(device);
         read_kernel_side(device, maker, count_where(gpus, [&](const Gpu& other) { return other.maker == gpu.maker; }),
                          gpu);
-        if (!starts_with(gpu.module, "vfio") && gpu.module != "pci-stub" &&
-            gpu.module != "pciback") // Kept for a virtual machine.
-            gpus.push_back(gpu);
+        gpus.push_back(gpu);
     }
 
     void add_board_gpu(const std::string& device, std::vector<Gpu>& gpus) const {

@@ -33,6 +33,11 @@ std::optional<KernelCache> inspect_kernel_cache(const Site& site, const Vendor& 
                        : cache.owned_by_root            ? "belongs to root"
                                                         : format("cannot be written by {}", site.host.user.name);
     }
+    if (const auto& caller = site.host.caller) {
+        const std::string theirs = os::nearest_existing(join_path(caller->home, format(".cache/{}/kcache", vendor.id)));
+        if (is_within(theirs, join_path(caller->home, ".cache")) && os::status(theirs).owner == 0)
+            cache.callers_obstacle = theirs;
+    }
     constexpr uint64_t room_for_a_kernel = 1 << 20;
     cache.no_exec = volume.no_exec;
     cache.full = volume.free_bytes < room_for_a_kernel;

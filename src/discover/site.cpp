@@ -1,15 +1,21 @@
 #include "discover/site.h"
 
+#include "base/errors.h"
 #include "base/paths.h"
 #include "discover/host.h"
 #include "os/files.h"
 #include "os/system.h"
+#include <algorithm>
 
 namespace icd {
 
 Site::Site(const Request& asked)
     : request(asked), disk(asked.root), host(describe_host(disk)),
-      linker(host.windows ? make_dll_linker(disk, host) : make_elf_linker(disk, host)), trust(disk, host) {}
+      linker(host.windows ? make_dll_linker(disk, host) : make_elf_linker(disk, host)), trust(disk, host) {
+    if (disk.is_image() && disk.expand(host.windows ? "C:\\*" : "/*").empty())
+        throw UsageError(
+            format("{} is empty or cannot be read. Unpack the image or mount the disk there first.", request.root));
+}
 
 std::string Site::absolute(const std::string& path) const {
     if (!disk.is_image())
@@ -19,6 +25,17 @@ std::string Site::absolute(const std::string& path) const {
     const std::string on_host = normalized(os::absolute_path(path));
     const std::string inside = is_within(on_host, root) ? on_host.substr(normalized(root).size()) : path;
     return is_windows_path(inside) ? inside : normalized(join_path(host.windows ? "C:\\" : "/", inside));
+}
+
+std::optional<ClosedPath> Site::closed_part(const std::string& path) const {
+    Strings parts = ancestors_of(path);
+    parts.pop_back();
+    std::reverse(parts.begin(), parts.end());
+    parts.push_back(path);
+    for (const std::string& part : parts)
+        if (const FileInfo info = disk.status(part); info.exists() && (info.mode & (part == path ? 0004 : 0001)) == 0)
+            return ClosedPath{part, info.mode};
+    return std::nullopt;
 }
 
 std::string Site::prefix_holding(const std::string& path) const {

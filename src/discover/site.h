@@ -18,6 +18,8 @@ struct Site {
     std::string objection_to(const Library& library) {
         return library.is_binary() ? trust.objection_to_library(library.path, *linker) : "";
     }
+    /// The outermost part of a real path that keeps ordinary users from reading the file.
+    std::optional<ClosedPath> closed_part(const std::string& path) const;
     /// The conda environment or venv that holds this path, if any.
     std::string prefix_holding(const std::string& path) const;
 

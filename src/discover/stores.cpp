@@ -42,7 +42,9 @@ void judge_access(const Site& site, Store& store) {
 void read_entries(Site& site, Store& store) {
     // Loaders ignore the other files, so only a flood of those counts against the limit.
     const auto items = site.disk.list(store.path, 4 * most_entries);
-    store.listable = items || store.info.kind == FileKind::Absent;
+    if (store.info.kind == FileKind::Absent)
+        store.dangling_link = site.disk.read_link(store.path);
+    store.listable = items || (store.info.kind == FileKind::Absent && store.dangling_link.empty());
     if (!items)
         return;
     const std::string suffix = store.holds_layers ? ".lay" : ".icd";

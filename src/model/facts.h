@@ -66,12 +66,15 @@ struct Experiment {
 struct KernelCache {
     std::string variable;
     std::string directory;
-    std::string obstacle; ///< The part of its path that keeps the user from writing there,
-    std::string reason;   ///< and how.
+    std::string obstacle;         ///< The part of its path that keeps the user from writing there,
+    std::string reason;           ///< and how.
+    std::string callers_obstacle; ///< Under sudo, the part of the caller's own cache that belongs to root.
     bool owned_by_root = false;
     bool no_exec = false;
     bool full = false;
     bool no_linker = false;
+
+    bool is_suspect() const { return !obstacle.empty() || no_exec || full || no_linker; }
 };
 
 struct Driver {

@@ -28,6 +28,10 @@ struct Gpu {
     std::string link; ///< "x16 at 32.0 GT/s", and its maximum if that is more.
     bool awaits_restart = false;
     std::vector<DeviceNode> nodes;
+
+    bool is_kept_for_a_guest() const {
+        return starts_with(module, "vfio") || module == "pci-stub" || module == "pciback";
+    }
 };
 
 struct Hardware {

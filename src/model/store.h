@@ -7,11 +7,19 @@ namespace icd {
 constexpr size_t largest_entry = 64 << 10;
 constexpr size_t most_entries = 4096;
 
+/// A file or folder whose mode shuts ordinary users out.
+struct ClosedPath {
+    std::string path;
+    unsigned mode = 0;
+};
+
 /// A library that an entry was meant to name.
 struct Target {
     std::string name; ///< Cleaned and expanded.
     Library library;
     std::string untrusted;
+    bool as_written = true;          ///< Not expanded, completed or taken from a link.
+    bool needs_library_path = false; ///< A bare name that only LD_LIBRARY_PATH resolves.
 };
 
 /// One registration: an .icd or .lay file, a registry value, or an item of a variable.
@@ -34,6 +42,7 @@ struct Entry {
     FileInfo item; ///< The directory item itself.
     FileInfo file; ///< After following links.
     std::string link_target;
+    std::optional<ClosedPath> closed; ///< The file, or a folder on the way to a link's target.
     std::optional<std::string> bytes; ///< Nothing if it is unreadable, oversized or no regular file.
     std::optional<RegistryValue> value;
 
@@ -54,11 +63,6 @@ struct CygwinTree {
 
     std::string to_windows(const std::string& posix_path) const;
     std::string to_posix(const std::string& windows_path) const;
-};
-
-struct ClosedPath {
-    std::string path;
-    unsigned mode = 0;
 };
 
 /// A place that holds entries.
@@ -82,6 +86,7 @@ struct Store {
 
     FileInfo info;
     bool listable = true;
+    std::string dangling_link;      ///< Where it leads, if it is a link to nothing.
     bool shared = false;            ///< The folders above it let every user in, so it should too.
     std::vector<ClosedPath> closed; ///< It, or the OpenCL folder above it, shuts users out.
     Strings missing_parents;        ///< Outermost first, ending with itself.

@@ -66,13 +66,13 @@ void plan_for(const Facts& facts, Driver& driver) {
     plan(Experiment::AsCygwin, works && has_cygwin && driver.standing == Driver::Regular);
     plan(Experiment::FreshCache,
          !works && cache && driver.probe.ending != Probe::LoadFailed && driver.probe.ending != Probe::TimedOut);
-    plan(Experiment::BuildInCache,
-         works && cache && (cache->no_exec || cache->full || cache->no_linker || !cache->obstacle.empty()));
-    plan(Experiment::AsCaller, works && driver.user_owned.empty() && facts.host.caller &&
-                                   (cache || any_of(facts.hardware.gpus, [&](const Gpu& gpu) {
-                                        return could_serve(driver, gpu) &&
-                                               any_of(gpu.nodes, [](const DeviceNode& n) { return n.caller_shut_out; });
-                                    })));
+    plan(Experiment::BuildInCache, works && cache && cache->is_suspect());
+    plan(Experiment::AsCaller,
+         works && driver.user_owned.empty() && facts.host.caller &&
+             ((cache && !cache->callers_obstacle.empty()) || any_of(facts.hardware.gpus, [&](const Gpu& gpu) {
+                  return could_serve(driver, gpu) &&
+                         any_of(gpu.nodes, [](const DeviceNode& n) { return n.caller_shut_out; });
+              })));
     // A symbol from the wrong copy of a library shows in no table of versions.
     for (const char* name : {"LD_LIBRARY_PATH", "LD_PRELOAD"})
         if ((driver.probe.ending == Probe::Crashed || driver.probe.ending == Probe::LoadFailed) &&
@@ -105,6 +105,7 @@ Probe carry_out(const Facts& facts, const Launcher& launcher, const Driver& driv
         break;
     case Experiment::AsCaller:
         job = launcher.as_caller(job);
+        job.kernels = driver.cache ? std::optional(KernelTask{0, true}) : std::nullopt;
         break;
     case Experiment::AsCygwin:
         job.as_cygwin = true;

@@ -15,6 +15,7 @@ public:
 
     const std::string& directory() const { return directory_; }
     bool exists() const;
+    Strings files() const;
     size_t size() const { return files().size(); }
     std::optional<Record> last() const;
 
@@ -30,7 +31,6 @@ public:
     void roll_back();
 
 private:
-    Strings files() const;
     void write(const std::string& path, const Record& record) const;
     void refuse_if_untrusted(const std::string& path) const;
 

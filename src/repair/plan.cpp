@@ -148,7 +148,7 @@ private:
         after.mode = entry_mode;
         const bool text_is_right =
             !registration || (entry.flaws.empty() && trim(entry.bytes.value_or(""), "\n") == registration->text);
-        const bool mode_is_right = (entry.file.mode & 0004) != 0 || (!store_.shared && !entry.is_unreadable());
+        const bool mode_is_right = !entry.closed && !entry.is_unreadable();
         if (text_is_right && !mode_is_right && before.kind != ItemState::Link)
             edits_.push_back({Edit::SetMode, store_.real_path, name, before, after});
         else if (registration && (!text_is_right || !mode_is_right)) // A link is replaced, never written through.

@@ -61,6 +61,8 @@ bool is_common_word(const std::string& name) {
 } // namespace
 
 std::string redacted(std::string text, const Identity& identity) {
+    // An entry in UTF-16 is shown with these between its letters, which would hide a name from all that follows.
+    text = replace_all(text, "\\x00", "");
     replace_uuids(text);
     for (const std::string& home : identity.homes)
         if (home.size() > 3)

@@ -24,8 +24,9 @@ std::optional<Mark> mark_from(const Findings& findings, const std::function<bool
 void show_gpus(Page& page, const Facts& facts) {
     std::map<std::pair<std::string, std::string>, Strings> kinds;
     for (const Gpu& gpu : facts.hardware.gpus)
-        kinds[{gpu.name, listed(mapped(drivers_serving(facts, gpu), [](const Driver* d) { return d->id; }))}].push_back(
-            gpu.address);
+        if (!gpu.is_kept_for_a_guest())
+            kinds[{gpu.name, listed(mapped(drivers_serving(facts, gpu), [](const Driver* d) { return d->id; }))}]
+                .push_back(gpu.address);
     if (!kinds.empty())
         page.heading("GPUs");
     for (const auto& [kind, addresses] : kinds) {

@@ -152,6 +152,18 @@ def test_real_pocl_with_a_cache_that_it_cannot_make(m):
     assert ".cache belongs to root" in text and "chown -R" in text if m.user else ".cache cannot be written" in text
 
 
+@needs_root
+def test_under_sudo_a_sound_cache_is_no_finding(m):
+    m.entry("pocl.icd", "libpocl.so.2\n")
+    assert not m.json("scan", SUDO_UID=NOBODY.pw_uid).problems()
+
+
+def test_a_gpu_kept_for_a_virtual_machine_is_only_noted(m):
+    m.registered("cpu")
+    m.gpu("10de:2204", "vfio-pci")
+    assert "kept for a virtual machine" in m.json("scan").text_of("gpu-unserved")
+
+
 def test_a_chain_of_missing_dependencies(m):
     m.registered(fixture="needy.so")
     m.fixture("outer.so", m.lib / "outer.so")

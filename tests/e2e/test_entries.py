@@ -166,6 +166,35 @@ def test_modes_that_shut_users_out_are_errors_for_root_too(m, part, mode):
     assert m.seen() == ["acme"]
 
 
+@needs_root
+def test_a_link_into_a_closed_folder(m):
+    (m.vendors / "acme.icd").symlink_to(m.write("private/acme.icd", f"{m.driver()}\n"))
+    (m.root / "private").chmod(0o700)
+    assert "private has mode 0700" in m.json("scan", status=1).only("error icd-unreadable")
+    m.repair(sees=["acme"])
+    assert not (m.vendors / "acme.icd").is_symlink()
+
+
+def test_a_vendors_directory_that_is_a_dangling_link(m):
+    m.driver()
+    m.vendors.rmdir()
+    m.vendors.symlink_to("/gone")
+    assert "a link to /gone, which does not exist" in m.json("fix", "--write", status=1).only("error icd-malformed")
+
+
+def test_a_name_that_only_ld_library_path_resolves(m):
+    m.entry("acme.icd", f"{m.driver().name}\n")
+    assert "only LD_LIBRARY_PATH leads to" in m.json("scan", LD_LIBRARY_PATH=m.lib).only("warning icd-target-missing")
+    m.run("fix", "--write", LD_LIBRARY_PATH=m.lib)
+    assert m.seen() == ["acme"]
+
+
+def test_disabling_one_of_two_entries_leaves_the_other(m):
+    m.entry("z.icd", f"{m.registered()}\n")
+    assert "both name acme" in m.run("fix", "--disable", "acme", "--driver", "acme", status=2).stderr
+    m.repair("--disable", "z.icd", sees=["acme"])
+
+
 def test_a_private_temporary_directory_stays_private(m):
     (m.root / "tmp").chmod(0o1777)
     m.vendors = m.root / "tmp/tmp.x"

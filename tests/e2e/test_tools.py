@@ -80,11 +80,11 @@ def test_explain_and_the_docs_know_every_code(m):
 def test_a_report_is_safe_to_post(m):
     host = socket.gethostname()
     m.registered(path=m.root / "home/libacme.so", device=f"{host} GPU-8f2c11aa-1111-2222-3333-444455556666 serial: 1324021000777")
-    m.entry("dead.icd", "/home/robin/libx.so\n")
+    m.entry("dead.icd", "/home/robin/libx.so\n".encode("utf-16"))
     m.env |= {"USER": "casey", "LD_LIBRARY_PATH": "/scratch/casey/lib", "TOKEN": "s3cret"}
     for text in (m.run("report").stdout, json.dumps(m.json("report"))):
         assert "~/libacme.so" in text and "LD_LIBRARY_PATH=/scratch/<user>/lib" in text
-        assert not re.search(r"casey|robin|s3cret|8f2c11aa|1324021000777", text) and (host == "localhost" or f"{host} GPU" not in text)
+        assert not re.search(r"casey|robin|s3cret|8f2c11aa|1324021000777", re.sub(r"\\+x00", "", text)) and (host == "localhost" or f"{host} GPU" not in text)
 
 
 def test_colour_and_plain_marks(m):
