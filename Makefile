@@ -29,7 +29,7 @@ OS_FOLDERS_cygwin := posix cygwin win32
 OS_FOLDERS_windows := windows win32
 WIN32_LIBS := -lsetupapi -lcfgmgr32 -ladvapi32 -lshell32
 SOURCES := $(sort $(wildcard src/*/*.cpp $(OS_FOLDERS_$(SYSTEM):%=src/os/%/*.cpp)))
-OBJECTS := $(SOURCES:%.cpp=$(OUT)/obj/%.o)
+OBJECTS := $(filter-out $(LEFT_OUT),$(SOURCES:%.cpp=$(OUT)/obj/%.o))
 PROGRAM := $(OUT)/icd-doctor$(EXE)
 LIBRARY := $(OUT)/obj/libicd-doctor.a
 

@@ -52,10 +52,10 @@ $(UNIT_TESTS): $(UNIT_SOURCES:%.cpp=$(OUT)/obj/%.o) $(LIBRARY) $(if $(EXE),$(OUT
 unit: $(UNIT_TESTS) fixtures
 	ICD_FIXTURES=$(abspath $(FIXTURES)) RC_PARAMS=$${RC_PARAMS:-seed=1} $(UNIT_TESTS) --gtest_brief=1
 
+# The command line and the JSON are slow to compile, and no unit test calls them.
 sanitize:
 	@$(MAKE) VARIANT=sanitize CXXFLAGS=-O0 VARIANT_FLAGS='-fsanitize=address,undefined -fno-sanitize-recover=all' \
-	    OBJECTS='$$(UNIT_TESTED_OBJECTS)' unit
-UNIT_TESTED_OBJECTS = $(filter-out $(OUT)/obj/src/cli/% %/report/json.o,$(SOURCES:%.cpp=$(OUT)/obj/%.o))
+	    LEFT_OUT='$(BUILD)/sanitize/obj/src/cli/% %/report/json.o' unit
 
 # Everything. Without MinGW-w64 or Wine, the Windows tests say that they were skipped.
 

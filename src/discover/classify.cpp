@@ -103,7 +103,7 @@ Library classify(const Disk& disk, const std::string& path) {
     } else if (const auto pe = disk.is_windows() ? PeFile::parse(*source) : std::nullopt) {
         classify_binary(*pe, *source, library);
         if (library.kind > Library::Other) {
-            library.version = pe->version().file_version;
+            library.version = pe->version();
             library.needs_cygwin =
                 any_of(pe->imports(), [](const PeImport& i) { return same_ignoring_case(i.library, "cygwin1.dll"); });
         }

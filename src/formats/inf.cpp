@@ -69,7 +69,7 @@ InfSummary parse_inf(std::string_view bytes) {
                 registrations.push_back(line);
         }
     }
-    InfSummary summary{field_of(version, 1, strings), field_of(version, 0, strings), {}};
+    InfSummary summary{field_of(version, 1, strings), {}};
     for (const Line& line : registrations) {
         const std::string path = field_of(line, 4, strings);
         add_once(summary.opencl_drivers, path.substr(path.rfind('\\') + 1));

@@ -7,7 +7,6 @@ namespace icd {
 /// What a driver package's INF file says of itself.
 struct InfSummary {
     std::string version;
-    std::string date;
     Strings opencl_drivers; ///< File names given to OpenCLDriverName and OpenCLDriverNameWow.
 };
 

@@ -1,6 +1,6 @@
 #include "formats/pe.h"
 
-#include "base/unicode.h"
+#include "base/text.h"
 
 // Fields are read by offset, since Linux has no <winnt.h>.
 namespace icd {
@@ -9,13 +9,6 @@ namespace {
 constexpr size_t most_sections = 96;
 constexpr size_t most_imports = 8192;
 constexpr size_t longest_name = 512;
-
-std::string utf16_bytes(std::string_view ascii) {
-    std::string bytes;
-    for (const char c : ascii)
-        bytes.append({c, '\0'});
-    return bytes;
-}
 
 } // namespace
 
@@ -146,19 +139,11 @@ std::string PeFile::version_resource() const {
     return {};
 }
 
-PeVersion PeFile::version() const {
+std::string PeFile::version() const {
     const std::string resource = version_resource();
-    PeVersion version;
-    if (const size_t fixed = resource.find("\xBD\x04\xEF\xFE"); fixed != std::string::npos) {
-        const auto part = [&](size_t offset) { return integer_at(resource, fixed + offset, 2); };
-        version.file_version = format("{}.{}.{}.{}", part(10), part(8), part(14), part(12));
-    }
-    const std::string key = utf16_bytes({"ProductName\0", 12});
-    if (const size_t at = resource.find(key); at != std::string::npos) {
-        const size_t aligned = (at + key.size() + 3) / 4 * 4;
-        version.product_name = until_nul(decode_utf16(resource.substr(std::min(aligned, resource.size()))));
-    }
-    return version;
+    const size_t fixed = resource.find("\xBD\x04\xEF\xFE");
+    const auto part = [&](size_t offset) { return integer_at(resource, fixed + offset, 2); };
+    return fixed == std::string::npos ? "" : format("{}.{}.{}.{}", part(10), part(8), part(14), part(12));
 }
 
 } // namespace icd

@@ -10,11 +10,6 @@ struct PeImport {
     Strings functions; ///< Those imported by name.
 };
 
-struct PeVersion {
-    std::string file_version;
-    std::string product_name;
-};
-
 /// A Windows DLL or program, 32-bit or 64-bit.
 class PeFile {
 public:
@@ -30,7 +25,8 @@ public:
     /// The name that it was built under. Renaming the file does not change it.
     std::string soname() const;
     std::vector<PeImport> imports() const;
-    PeVersion version() const;
+    /// The file version in its version resource. Empty if it has none.
+    std::string version() const;
 
 private:
     struct Section {

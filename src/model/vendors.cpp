@@ -85,16 +85,16 @@ std::string library_stem(std::string_view file_name) {
 
 const std::vector<GpuMaker>& gpu_makers() {
     static const std::vector<GpuMaker> table{
-        {"NVIDIA", 0x10de, "", "nvidia", "nvidia", "nvidia_uvm", "/dev/nvidiactl /dev/nvidia-uvm", false,
+        {"NVIDIA", 0x10de, "", "nvidia", "nvidia", "nvidia_uvm", "/dev/nvidiactl /dev/nvidia-uvm",
          "nvidia.com/drivers"},
-        {"AMD", 0x1002, "", "amd", "amdgpu", "", "/dev/kfd", true, "amd.com/support"},
-        {"Intel", 0x8086, "", "intel-gpu", "i915 xe", "", "", true, "intel.com/support"},
-        {"Xilinx", 0x10ee, "", "xilinx", "xocl xclmgmt", "", "", true, ""},
+        {"AMD", 0x1002, "", "amd", "amdgpu", "", "/dev/kfd", "amd.com/support"},
+        {"Intel", 0x8086, "", "intel-gpu", "i915 xe", "", "", "intel.com/support"},
+        {"Xilinx", 0x10ee, "", "xilinx", "xocl xclmgmt", "", "", ""},
         {"Arm", 0, "arm,mali-t* arm,mali-midgard arm,mali-bifrost* arm,mali-valhall*", "mali",
-         "mali mali_kbase midgard bifrost", "", "/dev/mali0", false, ""},
-        {"Qualcomm", 0, "qcom,adreno qcom,adreno-gpu* qcom,kgsl-3d0", "adreno", "", "", "", true, ""},
-        {"Imagination", 0, "img,img-* img,powervr*", "powervr", "", "", "", true, ""},
-        {"Vivante", 0, "vivante,gc", "vivante", "", "", "", false, ""},
+         "mali mali_kbase midgard bifrost", "", "/dev/mali0", ""},
+        {"Qualcomm", 0, "qcom,adreno qcom,adreno-gpu* qcom,kgsl-3d0", "adreno", "", "", "", ""},
+        {"Imagination", 0, "img,img-* img,powervr*", "powervr", "", "", "", ""},
+        {"Vivante", 0, "vivante,gc", "vivante", "", "", "", ""},
     };
     return table;
 }

@@ -44,7 +44,6 @@ struct GpuMaker {
     std::string_view modules;       ///< Kernel modules that this driver works with.
     std::string_view helper_module; ///< Needed for compute as well.
     std::string_view nodes;         ///< Device nodes, apart from the GPU's own.
-    bool uses_render_node;
     std::string_view windows_download;
 };
 

@@ -26,7 +26,7 @@ using ResultReader = std::function<bool(std::string_view)>;
 /// Runs a program to its end or its deadline, then kills all that it started. Throws Interrupted.
 Termination run_captured(const Command& command, double step_seconds, const ResultReader& read_results = {});
 /// Runs a program on our own standard streams, passing signals on to it.
-Termination run_attached(const Command& command, bool output_to_stderr = false);
+Termination run_attached(const Command& command);
 /// How many `run_captured` calls may be under way at once.
 size_t most_children();
 

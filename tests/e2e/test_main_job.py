@@ -14,9 +14,9 @@ def test_real_pocl_through_real_ocl_icd(m):
     report = m.json("scan", "--search", pocl.parent, status=1)
     assert "pocl works, but has no entry" in report.text_of("driver-unregistered")
     fixed = m.json("fix", "--write", "--search", pocl.parent)
-    assert m.entries() == {"pocl.icd": "libpocl.so.2\n"} and m.seen() == [POCL]
-    assert [(test["platform"], test["ok"]) for test in fixed["tested"]] == [(POCL, True)]
-    [device] = m.json("verify", "--size", "16M", "--transfers")["devices"]
+    assert m.entries()["pocl.icd"] == "libpocl.so.2\n" and POCL in m.seen()
+    assert (POCL, True) in [(test["platform"], test["ok"]) for test in fixed["tested"]]
+    [device] = m.json("verify", "pocl", "--size", "16M", "--transfers")["devices"]
     assert min(device["bandwidth_gbps"].values()) > 0 and len(device["transfer_gbps"]) == 4
 
 

@@ -195,13 +195,11 @@ Termination run_captured(const Command& command, double step_seconds, const Resu
     return termination;
 }
 
-Termination run_attached(const Command& command, bool output_to_stderr) {
+Termination run_attached(const Command& command) {
     throw_if_interrupted();
     handle(SIGUSR1);
     handle(SIGUSR2);
     Launcher launcher;
-    if (output_to_stderr)
-        launcher.redirect(STDERR_FILENO, STDOUT_FILENO);
     const pid_t child = launcher.start(command);
     if (!child)
         return not_started();

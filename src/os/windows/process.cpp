@@ -139,12 +139,11 @@ Termination run_captured(const Command& command, double step_seconds, const Resu
     return termination;
 }
 
-Termination run_attached(const Command& command, bool output_to_stderr) {
+Termination run_attached(const Command& command) {
     throw_if_interrupted();
     // The console sends Ctrl-C to the child as well.
-    const Child child =
-        start(command, GetStdHandle(STD_INPUT_HANDLE),
-              GetStdHandle(output_to_stderr ? STD_ERROR_HANDLE : STD_OUTPUT_HANDLE), GetStdHandle(STD_ERROR_HANDLE), 0);
+    const Child child = start(command, GetStdHandle(STD_INPUT_HANDLE), GetStdHandle(STD_OUTPUT_HANDLE),
+                              GetStdHandle(STD_ERROR_HANDLE), 0);
     if (child.process)
         WaitForSingleObject(child.process.get(), INFINITE);
     return ended(child);
