@@ -42,6 +42,17 @@ def snapshot(root):
     return {path: state(path) for path in [root, *root.rglob("*")] if os.path.lexists(path)}
 
 
+def processes_with(file, words):
+    found = []
+    for path in map(Path("/proc").joinpath, filter(str.isdigit, os.listdir("/proc"))):
+        try:
+            if words in (path / file).read_bytes():
+                found.append(path.name)
+        except OSError:
+            continue
+    return found
+
+
 def for_arm64(library):
     content = bytearray(library.read_bytes())
     content[18:20] = (183).to_bytes(2, "little")
@@ -175,11 +186,4 @@ class Machine:
 
     def leftovers(self):
         """Processes that still hold this machine's environment."""
-        found = []
-        for path in Path("/proc").glob("[0-9]*/environ"):
-            try:
-                if str(self.root).encode() in path.read_bytes():
-                    found.append(path.parent.name)
-            except OSError:
-                continue
-        return found
+        return processes_with("environ", bytes(self.root))

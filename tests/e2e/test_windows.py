@@ -3,11 +3,10 @@
 import os
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 
-from machine import BUILD, Report, require, snapshot
+from machine import BUILD, Report, processes_with, require, snapshot
 
 WINDOWS_BUILD = BUILD / "windows"
 DISPLAY_CLASS = "{4D36E968-E325-11CE-BFC1-08002BE10318}"
@@ -209,7 +208,7 @@ def test_an_unruly_driver_is_disabled_by_a_non_zero_value(w, action, code):
     assert "while listing platforms" in w.json("scan", "--timeout", "6", status=1).only(f"error {code}")
     w.run("fix", "--write", "--disable", "badcl.dll", "--timeout", "12")
     assert f"{bad}    REG_DWORD    0x1" in w.vendors_key()
-    assert not [path for path in Path("/proc").glob("[0-9]*/cmdline") if path.exists() and b"rem\0icd-orphan" in path.read_bytes()]
+    assert not processes_with("cmdline", b"rem\0icd-orphan")
 
 
 def test_a_missing_import_is_named_and_cygwin_looks_less_far(w):
