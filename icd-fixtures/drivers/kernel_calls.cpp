@@ -4,7 +4,6 @@
 #include "settings.h"
 
 #include <algorithm>
-
 #include <type_traits>
 
 namespace fixture {

@@ -12,7 +12,6 @@ DRIVER_OBJECTS := $(call fixture_objects,driver kernel_calls settings $(SYSTEM)/
 SO := $(if $(EXE),.dll,.so)
 SHARE = $(call step,LD) $(CXX) -shared -s -o $@ $^ $(if $(EXE),-static,-static-libstdc++ -Wl$(comma)--exclude-libs=ALL -ldl)
 
-
 $(OUT)/obj/$(DRIVERS)/%.o: $(DRIVERS)/%.cpp $(TOOLCHAIN)
 	$(call step,CXX) $(CXX) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) -fPIC -fvisibility=hidden -MMD -MP -c -o $@ $<
 

@@ -8,6 +8,9 @@
 // What the operating system says about files, accounts and the registry: os/ fills these in, model/ keeps them.
 namespace icd {
 
+constexpr unsigned sticky_bit = 01000;
+constexpr int most_links = 40; ///< In one path: Linux's own limit.
+
 enum class FileKind { Absent, Denied, Regular, Directory, Link, Fifo, Special };
 
 /// The same for all names of one file.

@@ -54,4 +54,8 @@ void tell_user(const std::string& text) {
     os::write(os::Stream::Error, printable(text) + "\n");
 }
 
+void tell_user_of_wait() {
+    tell_user("Waiting for another icd-doctor to finish...");
+}
+
 } // namespace icd

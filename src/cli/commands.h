@@ -32,5 +32,6 @@ int status_for(const Findings& findings);
 void print(std::string_view text);
 /// A line on standard error.
 void tell_user(const std::string& text);
+void tell_user_of_wait();
 
 } // namespace icd

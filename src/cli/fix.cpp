@@ -70,8 +70,7 @@ int preview(const Invocation& invocation, const Examination& examination) {
 
 Treatment treat_or_advise(const Examination& first) try {
     return treat(
-        first, [&] { return examine(first.facts.request); },
-        [] { tell_user("Waiting for another icd-doctor to finish..."); });
+        first, [&] { return examine(first.facts.request); }, tell_user_of_wait);
 } catch (const PermissionDenied& denial) {
     const Facts& facts = first.facts;
     const std::string isolate =
@@ -90,8 +89,7 @@ Treatment treat_or_advise(const Examination& first) try {
 
 void show_gains(Page& page, const Facts& before, const Facts& after) {
     for (const Loader& loader : after.loaders) {
-        const Loader* old =
-            first_where(before.loaders, [&](const Loader& l) { return l.library.id == loader.library.id; });
+        const Loader* old = same_loader(before, loader);
         Probe gained;
         for (const Platform& platform : loader.probe.works() ? loader.probe.platforms : std::vector<Platform>())
             if (!old || !old->probe.works() ||

@@ -3,6 +3,7 @@
 #include "base/paths.h"
 #include "cli/commands.h"
 #include "diagnose/diagnose.h"
+#include "diagnose/wording.h"
 #include "discover/discover.h"
 #include "discover/host.h"
 #include "os/terminal.h"
@@ -42,7 +43,7 @@ int run_sdk(const Invocation& invocation) {
     if (!invocation.has("--print"))
         sdk.trial = try_building(facts, sdk, find_compiler(facts.host));
     const Findings findings = judge_sdk(facts, sdk);
-    const Shell shell = facts.host.windows && !facts.host.cygwin ? Shell::Cmd : Shell::Sh;
+    const Shell shell = shell_of(facts);
 
     Page page(invocation.style());
     if (!invocation.has("--print"))

@@ -43,7 +43,7 @@ int run_undo(const Invocation& invocation) {
     const bool writes = invocation.has("--write");
     Journal journal(request.state_dir);
     if (writes && journal.size() > 0)
-        journal.lock([] { tell_user("Waiting for another icd-doctor to finish..."); });
+        journal.lock(tell_user_of_wait);
     const std::optional<Record> record = journal.last();
     const std::vector<Edit> edits = record ? what_reverses(*record, journal) : std::vector<Edit>();
     if (writes && record) {

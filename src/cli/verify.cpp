@@ -2,6 +2,7 @@
 #include "base/paths.h"
 #include "base/ranges.h"
 #include "cli/commands.h"
+#include "cli/status_line.h"
 #include "diagnose/diagnose.h"
 #include "diagnose/wording.h"
 #include "model/queries.h"
@@ -11,7 +12,6 @@
 #include "report/json.h"
 #include "report/verify_text.h"
 
-#include "cli/status_line.h"
 #include <cmath>
 
 namespace icd {

@@ -111,7 +111,7 @@ const Driver* successor_of(const Facts& facts, const Store& store, const Served&
          },
          false},
     };
-    const std::string& architecture = store.architecture.empty() ? facts.host.architecture : store.architecture;
+    const std::string& architecture = architecture_of(facts.host, store);
     for (const Clue& clue : clues) {
         std::vector<const Driver*> fitting;
         for (const Driver& driver : facts.drivers) {

@@ -83,7 +83,7 @@ void judge_cpp_programs(Inquest& inquest, const Driver& driver, const Probe& pro
 }
 
 void judge_under_cygwin(Inquest& inquest, const Driver& driver, const Probe& probe) {
-    const Loader* loader = first_where(inquest.facts.loaders, [](const Loader& l) { return l.cygwin.has_value(); });
+    const Loader* loader = cygwin_loader(inquest.facts);
     const std::string folder = loader && loader->cygwin ? loader->cygwin->to_posix(parent_of(driver.path())) : "";
     inquest.add({Code::DependencyMissing,
                  Severity::Error,

@@ -4,7 +4,6 @@
 #include "base/ranges.h"
 #include "diagnose/rules.h"
 #include "diagnose/wording.h"
-#include "model/distributions.h"
 #include "model/queries.h"
 
 namespace icd {
@@ -27,9 +26,7 @@ std::vector<Advice> apply_changes(const Facts& facts, const Experiment& experime
 void judge_hidden(Inquest& inquest, const Driver& driver, const Experiment& experiment) {
     const Facts& facts = inquest.facts;
     const Strings names = mapped(experiment.changes, [](const auto& change) { return change.first; });
-    const bool scheduled =
-        driver.vendor->kind == Vendor::Gpu &&
-        any_of(scheduler_variables(), [&](const std::string& name) { return facts.host.variable(name).has_value(); });
+    const bool scheduled = driver.vendor->kind == Vendor::Gpu && is_scheduled(facts.host);
     // Some devices left means that somebody chose them.
     const Severity severity = scheduled || driver.probe.works() ? Severity::Note : Severity::Error;
     Finding finding{Code::EnvHidesDrivers, severity, names.front(),

@@ -223,7 +223,7 @@ void EntryCase::judge_foreign(const Target& target) {
 void EntryCase::judge_target(const Target& target) {
     const Library& library = target.library;
     const Driver* driver = store_.holds_layers ? nullptr : driver_of(facts_, library);
-    const std::string& architecture = store_.architecture.empty() ? facts_.host.architecture : store_.architecture;
+    const std::string& architecture = architecture_of(facts_.host, store_);
     if (library.is_binary() && library.kind != Library::Loader && library.architecture != architecture) {
         judge_foreign(target);
     } else if (driver && driver->probe.ending != Probe::NotADriver) {

@@ -257,8 +257,7 @@ void judge_unserved(Inquest& inquest, const Group& group) {
         finding = describe_unknown_cause(facts, group);
     if (!finding)
         return;
-    const bool scheduled =
-        any_of(scheduler_variables(), [&](const std::string& name) { return facts.host.variable(name).has_value(); });
+    const bool scheduled = is_scheduled(facts.host);
     const bool has_others = any_of(group.dedicated, [](const Driver* d) { return d->probe.works(); });
     const bool withheld =
         finding->code == Code::DeviceNodeMissing ||

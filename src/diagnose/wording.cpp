@@ -12,10 +12,6 @@ namespace {
 
 constexpr size_t most_lines = 6;
 
-Shell shell_of(const Facts& facts) {
-    return facts.host.windows && !facts.host.cygwin && !facts.host.offline ? Shell::Cmd : Shell::Sh;
-}
-
 bool takes_sudo(const Facts& facts) {
     return !facts.host.windows && (!facts.host.elevated || facts.host.caller);
 }
@@ -49,6 +45,10 @@ Strings carried_options(const Facts& facts, const std::string& command, bool los
 }
 
 } // namespace
+
+Shell shell_of(const Facts& facts) {
+    return facts.host.windows && !facts.host.cygwin && !facts.host.offline ? Shell::Cmd : Shell::Sh;
+}
 
 std::string shell_quoted(const Facts& facts, const std::string& word) {
     return shell_word(word, shell_of(facts));
@@ -154,7 +154,6 @@ std::string loader_phrase(const Loader& loader) {
 }
 
 Strings own_words(const std::string& output, const std::string& heading) {
-
     constexpr size_t longest_line = 300;
     const Strings lines = words(output, "\r\n");
     Strings evidence(lines.empty() ? 0 : 1, heading);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/escape.h"
 #include "model/facts.h"
 #include "model/finding.h"
 
@@ -7,6 +8,7 @@ namespace icd {
 
 // Phrases and commands that several rules share. A command works as printed.
 
+Shell shell_of(const Facts& facts);
 std::string shell_quoted(const Facts& facts, const std::string& word);
 /// With `sudo ` in front, unless the user is root already.
 std::string as_root(const Facts& facts, const std::string& command);

@@ -9,7 +9,6 @@
 namespace icd {
 namespace {
 
-constexpr int most_links = 40; // Linux's own limit.
 constexpr size_t most_names_compared = 1 << 16;
 
 } // namespace

@@ -5,6 +5,7 @@
 #include "discover/classify.h"
 #include "formats/icd_text.h"
 #include "model/loader_rules.h"
+#include "model/queries.h"
 
 namespace icd {
 namespace {
@@ -135,8 +136,7 @@ Library open_name(const Site& site, const Store& store, const std::string& name)
     if (Library own = store.private_loader.empty() ? Library() : site.linker->find_for(store.private_loader, name);
         own.is_binary())
         return own;
-    return site.linker->find(name, store.architecture.empty() ? site.host.architecture : store.architecture,
-                             Linker::ThisProcess);
+    return site.linker->find(name, architecture_of(site.host, store), Linker::ThisProcess);
 }
 
 void add_target(Site& site, const Store& store, const std::string& name, Entry& entry) {

@@ -85,8 +85,7 @@ void read_own_sources(Site& site, Facts& facts, Loader& loader) {
 }
 
 PathVariable read_path_variable(Site& site, Facts& facts, const std::string& name, const std::string& value) {
-    const Loader* in_cygwin =
-        first_where(facts.loaders, [](const Loader& loader) { return loader.cygwin.has_value(); });
+    const Loader* in_cygwin = cygwin_loader(facts);
     const std::optional<CygwinTree> cygwin = in_cygwin ? in_cygwin->cygwin : std::nullopt;
     const auto is_directory = [&](const std::string& path) {
         return !path.empty() && site.disk.is_directory(in_tree(site, cygwin, path));

@@ -14,7 +14,6 @@ namespace {
 
 constexpr unsigned others_enter = 0001;
 constexpr unsigned others_list = 0005;
-constexpr unsigned sticky_bit = 01000;
 
 void judge_access(const Site& site, Store& store) {
     const std::string parent = parent_of(store.path);

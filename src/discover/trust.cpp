@@ -8,9 +8,6 @@
 namespace icd {
 namespace {
 
-constexpr unsigned sticky_bit = 01000;
-constexpr int most_links = 40;
-
 std::string objection_to_item(const std::string& path, bool is_parent) {
     const FileInfo info = os::link_status(path);
     // In a place such as /tmp, users add names but cannot replace root's.

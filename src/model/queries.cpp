@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "base/paths.h"
 #include "base/ranges.h"
+#include "model/distributions.h"
 #include "model/loader_rules.h"
 
 namespace icd {
@@ -29,6 +30,10 @@ bool has_device_at(const Driver& driver, const Gpu& gpu) {
     });
 }
 
+auto matcher_for(const Host& host, const std::string& name) {
+    return [&](const std::string& text) { return host.windows ? same_ignoring_case(text, name) : text == name; };
+}
+
 } // namespace
 
 Strings relevant_variables() {
@@ -44,8 +49,24 @@ Strings relevant_variables() {
     return names;
 }
 
+bool is_scheduled(const Host& host) {
+    return any_of(scheduler_variables(), [&](const std::string& name) { return host.variable(name).has_value(); });
+}
+
+const std::string& architecture_of(const Host& host, const Store& store) {
+    return store.architecture.empty() ? host.architecture : store.architecture;
+}
+
 const Loader* default_loader(const Facts& facts) {
     return first_where(facts.loaders, [](const Loader& loader) { return loader.is_default; });
+}
+
+const Loader* cygwin_loader(const Facts& facts) {
+    return first_where(facts.loaders, [](const Loader& loader) { return loader.cygwin.has_value(); });
+}
+
+const Loader* same_loader(const Facts& facts, const Loader& loader) {
+    return first_where(facts.loaders, [&](const Loader& other) { return other.library.id == loader.library.id; });
 }
 
 const Driver* driver_of(const Facts& facts, const Library& library) {
@@ -175,9 +196,7 @@ const Gpu* gpu_of(const Facts& facts, const Device& device) {
 }
 
 bool is_called(const Facts& facts, const Entry& entry, const std::string& name) {
-    const auto is_name = [&](const std::string& text) {
-        return facts.host.windows ? same_ignoring_case(text, name) : text == name;
-    };
+    const auto is_name = matcher_for(facts.host, name);
     const auto in_service = [](const std::string& text) { return text.substr(0, text.rfind(".disabled")); };
     return is_name(entry.name) || is_name(in_service(entry.name)) || is_name(in_service(entry.path)) ||
            in_service(entry.name) == name + ".icd" || any_of(entry.targets, [&](const Target& target) {
@@ -186,9 +205,7 @@ bool is_called(const Facts& facts, const Entry& entry, const std::string& name) 
 }
 
 std::vector<const Driver*> drivers_matching(const Facts& facts, const std::string& name) {
-    const auto is_name = [&](const std::string& text) {
-        return facts.host.windows ? same_ignoring_case(text, name) : text == name;
-    };
+    const auto is_name = matcher_for(facts.host, name);
     if (const Driver* by_id =
             first_where(facts.drivers, [&](const Driver& d) { return same_ignoring_case(d.id, name); }))
         return {by_id};

@@ -7,8 +7,16 @@ namespace icd {
 
 /// Every variable that changes which devices a program sees. None of them holds a secret.
 Strings relevant_variables();
+/// Whether a batch scheduler chose this process's GPUs.
+bool is_scheduled(const Host& host);
+/// Of the programs that read this store.
+const std::string& architecture_of(const Host& host, const Store& store);
 
 const Loader* default_loader(const Facts& facts);
+/// In a Cygwin program, its own Cygwin's.
+const Loader* cygwin_loader(const Facts& facts);
+/// The same file, as another examination found it.
+const Loader* same_loader(const Facts& facts, const Loader& loader);
 const Driver* driver_of(const Facts& facts, const Library& library);
 size_t index_of(const Facts& facts, const Driver& driver);
 /// The loaders that read this store, now or when no variable is set.

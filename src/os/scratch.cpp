@@ -6,7 +6,6 @@
 #include "os/system.h"
 
 #include <boost/filesystem/operations.hpp>
-
 #include <fstream>
 
 namespace icd::os {

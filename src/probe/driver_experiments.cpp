@@ -1,6 +1,5 @@
 #include "base/paths.h"
 #include "base/ranges.h"
-#include "model/distributions.h"
 #include "model/queries.h"
 #include "os/scratch.h"
 #include "probe/experiments.h"
@@ -8,10 +7,6 @@
 
 namespace icd {
 namespace {
-
-bool is_scheduled(const Host& host) {
-    return any_of(scheduler_variables(), [&](const std::string& name) { return host.variable(name).has_value(); });
-}
 
 std::vector<const Gpu*> unserved_gpus(const Facts& facts, const Driver& driver) {
     std::vector<const Gpu*> gpus;
@@ -59,11 +54,10 @@ void plan_for(const Facts& facts, Driver& driver) {
             driver.experiments.push_back({purpose, {}, {}});
     };
     const bool works = driver.probe.works();
-    const bool has_cygwin = any_of(facts.loaders, [](const Loader& loader) { return loader.cygwin.has_value(); });
     const auto& cache = driver.cache;
     plan(Experiment::ByRealPath, !works && !facts.host.windows && parent_of(driver.real_path) != driver.real_directory);
     plan(Experiment::InCppProgram, works && !driver.own_cpp_runtime.empty() && !facts.cpp_runtime.empty());
-    plan(Experiment::AsCygwin, works && has_cygwin && driver.standing == Driver::Regular);
+    plan(Experiment::AsCygwin, works && cygwin_loader(facts) && driver.standing == Driver::Regular);
     plan(Experiment::FreshCache,
          !works && cache && driver.probe.ending != Probe::LoadFailed && driver.probe.ending != Probe::TimedOut);
     plan(Experiment::BuildInCache, works && cache && cache->is_suspect());

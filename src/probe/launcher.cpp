@@ -4,6 +4,7 @@
 #include "base/paths.h"
 #include "base/ranges.h"
 #include "model/loader_rules.h"
+#include "model/queries.h"
 #include "os/files.h"
 #include "os/process.h"
 #include "os/scratch.h"
@@ -48,9 +49,7 @@ std::string Launcher::refusal(const Driver& driver) const {
 std::string Launcher::refusal(const Loader& loader) const {
     if (facts_.host.offline)
         return "nothing in an image is run";
-    const bool our_cygwin = facts_.host.cygwin && &loader == first_where(facts_.loaders, [](const Loader& l) {
-                                return l.cygwin.has_value();
-                            });
+    const bool our_cygwin = facts_.host.cygwin && &loader == cygwin_loader(facts_);
     if (loader.cygwin && loader.traits().kind == LoaderTraits::OclIcd && !our_cygwin)
         return "only its own Cygwin's programs can load it";
     return loader.untrusted.empty() || facts_.host.caller ? "" : "an ordinary user could change what it loads";

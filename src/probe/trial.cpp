@@ -3,7 +3,6 @@
 #include "base/paths.h"
 #include "base/ranges.h"
 #include "model/loader_rules.h"
-
 #include "os/files.h"
 #include "os/scratch.h"
 #include "os/system.h"
@@ -14,7 +13,6 @@ Probe try_together(const Facts& facts, const Loader& loader, const std::vector<c
                    const std::optional<KernelTask>& kernels) {
     const Launcher launcher(facts);
     const os::ScratchDirectory directory;
-
     const bool direct = loader.traits().directories.empty() || !launcher.refusal(loader).empty();
     Job job = direct ? launcher.job_for(drivers) : launcher.job_for(loader, directory.path());
     if (any_of(drivers, [](const Driver* driver) { return !driver->user_owned.empty(); }))

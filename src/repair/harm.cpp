@@ -85,10 +85,6 @@ void try_loader(const Facts& facts, const Loader& loader, Drivers added, const D
     }
 }
 
-const Loader* same_loader(const Facts& facts, const Loader& loader) {
-    return first_where(facts.loaders, [&](const Loader& other) { return other.library.id == loader.library.id; });
-}
-
 } // namespace
 
 Drivers drivers_added(const Facts& facts, const std::vector<Repair>& repairs) {

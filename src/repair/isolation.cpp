@@ -3,7 +3,7 @@
 #include "base/errors.h"
 #include "base/paths.h"
 #include "base/ranges.h"
-#include "model/loader_rules.h"
+#include "model/queries.h"
 #include "os/changes.h"
 #include "os/files.h"
 #include "os/scratch.h"
@@ -16,7 +16,7 @@ using Files = std::map<std::string, std::string>;
 
 /// Only Cygwin's loader reads such a directory on Windows, so paths are spelled its way.
 std::string as_loaders_read_it(const Facts& facts, const std::string& path) {
-    const Loader* cygwin = first_where(facts.loaders, [](const Loader& loader) { return loader.cygwin.has_value(); });
+    const Loader* cygwin = cygwin_loader(facts);
     return !facts.host.windows ? path : (cygwin ? cygwin->cygwin : std::nullopt).value_or(CygwinTree()).to_posix(path);
 }
 
