@@ -1,12 +1,11 @@
 #include "discover/loaders.h"
 
-#include "base/errors.h"
 #include "base/log.h"
 #include "base/paths.h"
 #include "base/ranges.h"
+#include "discover/application.h"
 #include "discover/classify.h"
 #include "discover/cygwin.h"
-#include "discover/host.h"
 
 namespace icd {
 namespace {
@@ -35,40 +34,6 @@ void add_loader(Site& site, Facts& facts, Library library, const std::string& fo
     loader.found_by = found_by;
     loader.cygwin = cygwin;
     facts.loaders.push_back(loader);
-}
-
-/// A script gets its interpreter's libraries.
-std::string program_behind(const Site& site, const std::string& path) {
-    const std::string start = site.disk.read(path, 256).value_or("");
-    const Strings line = starts_with(start, "#!") ? words(start.substr(2, start.find('\n') - 2)) : Strings();
-    if (line.empty())
-        return path;
-    return file_name(line[0]) == "env" && line.size() > 1 ? find_program(site.host, line.back()) : line[0];
-}
-
-Library loader_of_app(Site& site, const std::string& usual_name) {
-    const std::string& given = site.request.app;
-    std::string path = site.absolute(given);
-    if (!site.disk.exists(path) && !has_separator(given))
-        path = find_program(site.host, given);
-    if (!site.disk.is_file(path))
-        throw UsageError(
-            format("--app {}: {}.", given, site.disk.exists(path) ? "it is not a file" : "there is no such file"));
-    path = program_behind(site, path);
-    Library app = classify(site.disk, path);
-    if (app.architecture.empty() || app.kind == Library::Damaged)
-        throw UsageError(format("--app {}: it is not a program or a library of this system.", given));
-    if (app.architecture != site.host.architecture)
-        throw UsageError(format("--app {}: it is built for {}, and this icd-doctor examines {}.", given,
-                                app.architecture, site.host.architecture));
-    if (app.kind == Library::Loader) {
-        site.trust.vouch_for_file(path);
-        return app;
-    }
-    for (const std::string& file : site.linker->dependencies(site.disk.real_path(path)).files)
-        if (Library library = classify(site.disk, file); library.kind == Library::Loader)
-            return library;
-    return site.linker->find_for(path, usual_name); // It may open the loader itself, at run time.
 }
 
 void find_on_linux(Site& site, Facts& facts) {
