@@ -153,7 +153,10 @@ void judge_driver(Inquest& inquest, const Driver& driver) {
         judge_under_cygwin(inquest, driver, *in_cygwin);
     if (driver.closed)
         judge_closed_path(inquest, driver, *driver.closed);
-    if (!probe.oddities.empty() && !probe.died())
+    const bool blamed = any_of(inquest.facts.loaders, [&](const Loader& loader) {
+        return loader.conflict && culprit_of(inquest.facts, *loader.conflict) == &driver;
+    });
+    if (!probe.oddities.empty() && !probe.died() && !blamed)
         inquest.add({Code::DriverMisreports,
                      std::max(severity_by_registration(inquest.facts, driver), Severity::Warning),
                      driver.path(),

@@ -169,6 +169,12 @@ void EntryCase::judge_missing(const Target& target) {
                     {"  " + quoted_bytes(entry_.bytes.value_or(entry_.name))});
     }
     const std::string where = has_separator(target.name) ? "does not exist" : "is not where the dynamic linker looks";
+    if (!successor && starts_with(file_name(target.name), "libOpenCL.so")) {
+        note(Code::IcdTargetMissing, Severity::Warning, format("names {}, which {}", target.name, where),
+             {"Loaders skip the entry. That is a loader's name, so the file would most likely add no device."});
+        findings_.back().remedy = {{"Remove the entry, or leave it: it does no harm as it stands."}};
+        return;
+    }
     const std::string outcome =
         adopted     ? format("The driver is at {}. Programs lose {}.", successor->path(),
                              devices_phrase(successor->probe, "whatever it offers"))

@@ -60,11 +60,17 @@ void judge_conflict(Inquest& inquest, const Loader& loader, const Conflict& conf
     finding.details.push_back(format(
         "With only {}, {} {}.", drivers.size() == 1 ? "this driver" : "these, in this order", loader_phrase(loader),
         probe.died() ? describe_death(probe) : "lists " + devices_phrase(probe, "no device")));
-    if (drivers.size() == 1) {
-        const std::string objection = objection_to(loader.traits(), drivers.front()->probe);
+    const Driver* culprit = culprit_of(facts, conflict);
+    if (culprit) {
+        const std::string objection = objection_to(loader.traits(), culprit->probe);
+        std::vector<const Driver*> others = drivers;
+        erase_where(others, [&](const Driver* driver) { return driver == culprit; });
         finding.code = probe.ending == Probe::TimedOut ? Code::DriverHangs : Code::DriverCrashes;
-        finding.summary =
-            format("{} answers when called directly, but brings down {}", drivers.front()->id, loader_phrase(loader));
+        finding.subject = culprit->path();
+        finding.summary = format("{} {} brings down {}{}", culprit->id,
+                                 culprit->probe.oddities.empty() ? "answers when called directly, but"
+                                                                 : listed(culprit->probe.oddities) + ", and",
+                                 loader_phrase(loader), others.empty() ? "" : " beside " + ids_phrase(others));
         finding.details.push_back(objection.empty() ? "" : format("It {}.", objection));
     }
     append(finding.details, own_words(probe.output));
@@ -73,8 +79,8 @@ void judge_conflict(Inquest& inquest, const Loader& loader, const Conflict& conf
             return std::pair(offers_a_gpu(a->probe), a->probe.device_count()) <
                    std::pair(offers_a_gpu(b->probe), b->probe.device_count());
         });
-    finding.remedy = {disable_advice(facts, *least_missed)};
-    if (drivers.size() > 1)
+    finding.remedy = {disable_advice(facts, culprit ? *culprit : *least_missed)};
+    if (!culprit)
         finding.remedy.push_back({"or run each program with the one that it needs",
                                   doctor_command(facts, {"isolate", drivers.front()->id, "--", "clinfo"})});
     inquest.add(finding);

@@ -75,6 +75,13 @@ const Driver* driver_of(const Facts& facts, const Library& library) {
     return first_where(facts.drivers, [&](const Driver& driver) { return driver.library.id == library.id; });
 }
 
+const Driver* culprit_of(const Facts& facts, const Conflict& conflict) {
+    for (const size_t index : conflict.drivers)
+        if (conflict.probe.died() && (conflict.drivers.size() == 1 || !facts.drivers[index].probe.oddities.empty()))
+            return &facts.drivers[index];
+    return nullptr;
+}
+
 size_t index_of(const Facts& facts, const Driver& driver) {
     return static_cast<size_t>(&driver - facts.drivers.data());
 }

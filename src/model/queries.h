@@ -19,6 +19,8 @@ const Loader* cygwin_loader(const Facts& facts);
 const Loader* same_loader(const Facts& facts, const Loader& loader);
 const Driver* driver_of(const Facts& facts, const Library& library);
 size_t index_of(const Facts& facts, const Driver& driver);
+/// The one driver to blame for a loader's death: it is alone in the set, or its answers are absurd.
+const Driver* culprit_of(const Facts& facts, const Conflict& conflict);
 /// The loaders that read this store, now or when no variable is set.
 std::vector<const Loader*> readers_of(const Facts& facts, const Store& store);
 
