@@ -5,6 +5,7 @@
 #include "diagnose/wording.h"
 #include "model/queries.h"
 #include "repair/harm.h"
+#include "repair/journal.h"
 #include "repair/plan.h"
 #include "repair/treatment.h"
 #include "report/edits_text.h"
@@ -55,9 +56,15 @@ int preview(const Invocation& invocation, const Examination& examination) {
     } else if (facts.host.offline) {
         page.paragraph({}, format("{} to make in the image. Nothing was probed, and nothing was changed.",
                                   counted(plan.size(), "repair")));
+    } else if (const Store* store = store_in_the_way(examination); store && store->read_only) {
+        page.paragraph({}, format("Nothing was changed, and nothing can be: {} is on a read-only file system. To give "
+                                  "this shell a directory of its own:",
+                                  store->path));
+        page.line({"  ", {isolate_command(facts), Ink::Command}});
     } else {
         const bool needs_root = facts.host.caller || any_of(plan, [&](const Change& change) {
-                                    return !facts.stores[change.repair.store].writable;
+                                    const Store& changed = facts.stores[change.repair.store];
+                                    return !changed.writable && !changed.read_only;
                                 });
         page.line({format("Nothing was changed. To make {}{}:",
                           plan.size() == 1 ? "this repair" : format("these {} repairs", plan.size()),
@@ -68,23 +75,28 @@ int preview(const Invocation& invocation, const Examination& examination) {
     return status_for(examination.diagnosis.findings);
 }
 
+std::string way_round(const Facts& facts, bool root_could) {
+    return format("{} {} own:\n  {}", root_could ? "Or give" : "Give",
+                  facts.host.windows ? "Cygwin's programs a directory of their" : "this shell a directory of its",
+                  isolate_command(facts));
+}
+
 Treatment treat_or_advise(const Examination& first) try {
     return treat(
         first, [&] { return examine(first.facts.request); }, tell_user_of_wait);
+} catch (const HalfReversed&) {
+    throw;
 } catch (const PermissionDenied& denial) {
     const Facts& facts = first.facts;
-    const std::string isolate =
-        doctor_command(facts, {"isolate", "--all", "--output",
-                               facts.host.windows ? "opencl-vendors" : facts.host.home() + "/opencl-vendors"});
+    const Store* store = store_in_the_way(first);
+    const bool root_could = !facts.host.elevated && !(store && store->read_only);
     const std::string as_root =
-        facts.host.elevated
-            ? ""
-            : format("{}:\n  {}\n", facts.host.windows ? "Run this in an administrator's prompt" : "Run it as root",
-                     writing_command(first, true));
-    throw Failure(format(
-        "{}, so nothing was changed.\n{}{} a directory of {} own:\n  {}", denial.what(), as_root,
-        format("{} {}", as_root.empty() ? "Give" : "Or give", facts.host.windows ? "Cygwin's programs" : "this shell"),
-        facts.host.windows ? "their" : "its", facts.host.windows ? isolate : format("eval \"$({})\"", isolate)));
+        format("{}:\n  {}\n", facts.host.windows ? "Run this in an administrator's prompt" : "Run it as root",
+               writing_command(first, true));
+    throw Failure(format("{}, so nothing was changed.\n{}{}", denial.what(), root_could ? as_root : "",
+                         way_round(facts, root_could)));
+} catch (const Failure& failure) {
+    throw Failure(format("{}\nNo repair was made.", failure.what()));
 }
 
 void show_gains(Page& page, const Facts& before, const Facts& after) {

@@ -16,6 +16,8 @@ namespace {
 void require_permission(const std::vector<Edit>& edits) {
     for (const Edit& edit : edits) {
         const bool exists = edit.in_registry() ? os::read_key(edit.place).has_value() : os::status(edit.place).exists();
+        if (exists && !edit.in_registry() && os::volume_of(edit.place).read_only)
+            throw Failure(format("{} is on a read-only file system, so nothing was undone", edit.place));
         if (exists && !(edit.in_registry() ? os::can_write_key(edit.place) : os::can_write(edit.place)))
             throw PermissionDenied(format("no permission to change {}, so nothing was undone", edit.place));
     }

@@ -117,6 +117,7 @@ void judge_driver_settings(Inquest& inquest) {
     const Facts& facts = inquest.facts;
     for (const Driver& driver : facts.drivers) {
         const Experiment* build = driver.experiment(Experiment::BuildInCache);
+        const Experiment* fresh = driver.experiment(Experiment::FreshCache);
         const Experiment* as_caller = driver.experiment(Experiment::AsCaller);
         if (const Experiment* unhidden = helpful(driver, Experiment::Unhide))
             judge_hidden(inquest, driver, *unhidden);
@@ -125,6 +126,9 @@ void judge_driver_settings(Inquest& inquest) {
         else if (driver.cache && helpful(driver, Experiment::FreshCache))
             judge_cache(inquest, driver, *driver.cache, driver.probe,
                         "Probed again with a fresh one, it has a device.");
+        else if (driver.cache && !driver.cache->obstacle.empty() && fresh && fresh->probe.ending == Probe::NotRun)
+            judge_cache(inquest, driver, *driver.cache, driver.probe,
+                        "No other could be tried, because no temporary directory is writable either.");
         else if (driver.cache && build && !build->probe.kernels_passed())
             judge_cache(inquest, driver, *driver.cache, build->probe,
                         format("A trial kernel failed: {}.", why_kernels_failed(build->probe)));

@@ -27,17 +27,11 @@ Advice unset_advice(const Facts& facts, const std::string& name) {
     return {variable_origin(facts, name), variable_command(facts, name, std::nullopt)};
 }
 
-/// The lines that gather these drivers into one directory and select it.
 Advice isolate_advice(const Facts& facts, const std::vector<const Driver*>& drivers) {
-    Strings arguments{"isolate"};
+    Strings names;
     for (const Driver* driver : drivers)
-        add_once(arguments, driver->found_by.empty() ? driver->id : driver->real_path);
-    if (drivers.empty())
-        arguments.emplace_back("--all");
-    append(arguments, {"--output", join_path(facts.host.home(), "opencl-vendors")});
-    const std::string command = doctor_command(facts, arguments);
-    return {"or gather the drivers in one directory",
-            facts.host.windows && !facts.host.cygwin ? command : format("eval \"$({})\"", command)};
+        add_once(names, driver->found_by.empty() ? driver->id : driver->real_path);
+    return {"or gather the drivers in one directory", isolate_command(facts, names)};
 }
 
 std::vector<Advice> correction_of(const Facts& facts, const PathVariable& variable) {

@@ -111,7 +111,7 @@ void register_in(Inquest& inquest, size_t index, const Driver& driver) {
                                                               : "creates " + path;
     finding.remedy = {
         fix_advice(facts, store, what, &driver, repeats_an_adapter ? Strings{"--driver", driver.path()} : Strings())};
-    if (elsewhere && !store.writable && !store.private_loader.empty())
+    if (elsewhere && !store.writable && !store.read_only && !store.private_loader.empty())
         finding.remedy.push_back({"or, where that tree is not yours to change",
                                   variable_command(facts, "OCL_ICD_VENDORS", join_path(elsewhere->path, ""))});
     if (store.kind == Store::Directory && facts.request.vendors_dir.empty() && !taken)

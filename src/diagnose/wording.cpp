@@ -44,6 +44,14 @@ Strings carried_options(const Facts& facts, const std::string& command, bool los
     return options;
 }
 
+Advice read_only_advice(const Facts& facts, const Store& store, const Strings& options) {
+    const std::string obstacle = format("{} is on a read-only file system", store.path);
+    if (store.holds_layers || has(options, "--disable"))
+        return {format("{}. Remount it, or change the image that it comes from.", obstacle)};
+    return {format("gives this shell a directory of its own, since {}", obstacle),
+            isolate_command(facts, has(options, "--driver") ? Strings{options.back()} : Strings())};
+}
+
 } // namespace
 
 Shell shell_of(const Facts& facts) {
@@ -68,8 +76,22 @@ std::string doctor_command(const Facts& facts, const Strings& arguments, bool ne
            join(mapped(line, [&](const std::string& word) { return shell_quoted(facts, word); }), " ");
 }
 
+std::string isolate_command(const Facts& facts, const Strings& drivers) {
+    const Host& host = facts.host;
+    Strings arguments{"isolate"};
+    append(arguments, drivers.empty() ? Strings{"--all"} : drivers);
+    const std::string directory =
+        host.has_writable_home
+            ? shell_quoted(facts, join_path(host.caller ? host.caller->home : host.home(), "opencl-vendors"))
+            : "\"$(mktemp -d)\"";
+    const std::string command = format("{} --output {}", doctor_command(facts, arguments), directory);
+    return shell_of(facts) == Shell::Cmd ? command : format("eval \"$({})\"", command);
+}
+
 Advice fix_advice(const Facts& facts, const Store& store, const std::string& what, const Driver* driver,
                   const Strings& options) {
+    if (store.read_only)
+        return read_only_advice(facts, store, options);
     Strings arguments{"fix"};
     if (!facts.host.offline)
         arguments.emplace_back("--write");
@@ -178,7 +200,7 @@ std::string how_it_declined(const Probe& probe) {
 std::string why_kernels_failed(const Probe& probe) {
     if (!probe.measurement.problem.empty())
         return probe.measurement.problem;
-    return probe.died() ? "the driver " + describe_death(probe) : "the device was gone when its turn came";
+    return probe.died() ? "the driver " + describe_death(probe) : "the driver no longer listed the device";
 }
 
 bool offers_a_gpu(const Probe& probe) {

@@ -14,6 +14,8 @@ std::string shell_quoted(const Facts& facts, const std::string& word);
 std::string as_root(const Facts& facts, const std::string& command);
 /// icd-doctor with these arguments, and with the options that this run needs to see the same machine.
 std::string doctor_command(const Facts& facts, const Strings& arguments, bool needs_root = false);
+/// Gathers these drivers, or all that work, in a directory of the user's own, and selects it where the shell can.
+std::string isolate_command(const Facts& facts, const Strings& drivers = {});
 /// `what` is the effect, such as "creates /etc/OpenCL/vendors/nvidia.icd".
 Advice fix_advice(const Facts& facts, const Store& store, const std::string& what, const Driver* driver = nullptr,
                   const Strings& options = {});

@@ -36,6 +36,7 @@ void judge_access(const Site& site, Store& store) {
          at = parent_of(at))
         store.missing_parents.insert(store.missing_parents.begin(), at);
     store.writable = site.host.offline || os::can_write(os::nearest_existing(store.real_path));
+    store.read_only = !store.writable && os::volume_of(store.real_path).read_only;
 }
 
 void read_entries(Site& site, Store& store) {

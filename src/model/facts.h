@@ -37,8 +37,9 @@ struct Host {
     Account user;
     std::vector<unsigned> session_groups;
     std::optional<Account> caller; ///< Who ran sudo.
-    std::string program;           ///< What to type to run icd-doctor,
-    std::string program_for_sudo;  ///< and what to type after sudo, which resets PATH.
+    bool has_writable_home = true;
+    std::string program;          ///< What to type to run icd-doctor,
+    std::string program_for_sudo; ///< and what to type after sudo, which resets PATH.
 
     std::optional<std::string> variable(const std::string& key) const { return value_of(environment, key); }
     std::string home() const { return variable("HOME").value_or(user.home); }

@@ -81,6 +81,7 @@ struct Store {
     bool primary = false;  ///< Missing drivers get registered here.
     bool editable = false; ///< Faulty entries get repaired here.
     bool writable = false;
+    bool read_only = false; ///< Its file system is, so root cannot help.
     bool made_by_isolate = false;
     bool has_temporary_file = false;
 

@@ -50,6 +50,10 @@ ScratchDirectory::~ScratchDirectory() {
     remove_tree(holder_);
 }
 
+bool can_make_scratch() {
+    return !usable_places().empty();
+}
+
 void remove_abandoned_scratch() {
     for (const std::string& place : usable_places()) {
         for (const DirectoryItem& item : list_directory(place).value_or(std::vector<DirectoryItem>())) {

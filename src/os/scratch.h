@@ -20,6 +20,8 @@ private:
     std::unique_ptr<Lock> in_use_;
 };
 
+/// False where every temporary directory is read-only, as in some containers.
+bool can_make_scratch();
 /// Removes this user's scratch directories whose process was killed.
 void remove_abandoned_scratch();
 /// Creates a directory and those above it.

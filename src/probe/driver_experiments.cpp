@@ -89,7 +89,7 @@ Probe carry_out(const Facts& facts, const Launcher& launcher, const Driver& driv
         job.environment[name] = value;
     switch (experiment.purpose) {
     case Experiment::FreshCache:
-        return run_with_cold_caches(job);
+        return os::can_make_scratch() ? run_with_cold_caches(job) : Probe();
     case Experiment::BuildInCache:
         job.kernels = KernelTask{0, true};
         job.environment["POCL_KERNEL_CACHE"] = "0"; // Else a kernel from an earlier run would spare it the linker.

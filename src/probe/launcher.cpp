@@ -98,7 +98,8 @@ Job Launcher::job_for(const Loader& loader, const std::string& directory) const 
 }
 
 Probe run_with_cold_caches(Job job, const StepListener& on_step) {
-    if (job.user) // That user could not write in our directory, and must not be given one that root will clear.
+    // Another user could not write in our directory, and must not be given one that root will clear.
+    if (job.user || !os::can_make_scratch())
         return run_job(job, on_step);
     const os::ScratchDirectory scratch;
     for (const std::string& name : cache_variables())

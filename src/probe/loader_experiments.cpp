@@ -78,7 +78,7 @@ void explain(const Facts& facts, const Launcher& launcher, Loader& loader) {
         const bool turned_down = !objection_to(loader.traits(), d->probe).empty() && !loader.probe.died();
         return d->probe.ending != Probe::Finished || turned_down || !d->broken_link.empty();
     });
-    if (loader.probe.ending == Probe::LoadFailed || all_listed(loader.probe, drivers))
+    if (loader.probe.ending == Probe::LoadFailed || all_listed(loader.probe, drivers) || !os::can_make_scratch())
         return;
     try_each_layer(facts, launcher, loader);
     if (loader.layer_failures.empty())

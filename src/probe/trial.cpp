@@ -8,17 +8,16 @@
 #include "os/system.h"
 
 namespace icd {
+namespace {
 
-Probe try_together(const Facts& facts, const Loader& loader, const std::vector<const Driver*>& drivers,
-                   const std::optional<KernelTask>& kernels) {
+Job job_in(const os::ScratchDirectory& directory, const Facts& facts, const Loader& loader,
+           const std::vector<const Driver*>& drivers) {
     const Launcher launcher(facts);
-    const os::ScratchDirectory directory;
     const bool direct = loader.traits().directories.empty() || !launcher.refusal(loader).empty();
     Job job = direct ? launcher.job_for(drivers) : launcher.job_for(loader, directory.path());
     if (any_of(drivers, [](const Driver* driver) { return !driver->user_owned.empty(); }))
         job = launcher.as_caller(job);
     job.as_cygwin = direct && loader.cygwin;
-    job.kernels = kernels;
     job.environment["OPENCL_LAYERS"] = std::nullopt;
     job.environment["OPENCL_LAYER_PATH"] = directory.path();
 
@@ -29,7 +28,25 @@ Probe try_together(const Facts& facts, const Loader& loader, const std::vector<c
     for (size_t i = 0; i < std::min(files.size(), drivers.size()); ++i)
         os::write_scratch_file(join_path(directory.path(), files[i].name),
                                os::from_windows_path(drivers[i]->path()) + "\n");
+    return job;
+}
+
+} // namespace
+
+Probe try_together(const Facts& facts, const Loader& loader, const std::vector<const Driver*>& drivers,
+                   const std::optional<KernelTask>& kernels) {
+    const os::ScratchDirectory directory;
+    Job job = job_in(directory, facts, loader, drivers);
+    job.kernels = kernels;
     return kernels ? run_with_cold_caches(job) : run_job(job);
+}
+
+Probe try_under_layer(const Facts& facts, const Loader& loader, const std::vector<const Driver*>& drivers,
+                      const std::string& layer) {
+    const os::ScratchDirectory directory;
+    Job job = job_in(directory, facts, loader, drivers);
+    job.environment["OPENCL_LAYERS"] = layer;
+    return run_job(job);
 }
 
 std::vector<const Driver*> smallest_failing_set(std::vector<const Driver*> drivers, const DriverSetTest& fails) {

@@ -9,6 +9,10 @@ namespace icd {
 Probe try_together(const Facts& facts, const Loader& loader, const std::vector<const Driver*>& drivers,
                    const std::optional<KernelTask>& kernels = std::nullopt);
 
+/// The same, with this layer between the program and the drivers.
+Probe try_under_layer(const Facts& facts, const Loader& loader, const std::vector<const Driver*>& drivers,
+                      const std::string& layer);
+
 /// The smallest part of `drivers` for which `fails` still holds, in their order.
 using DriverSetTest = std::function<bool(const std::vector<const Driver*>&)>;
 std::vector<const Driver*> smallest_failing_set(std::vector<const Driver*> drivers, const DriverSetTest& fails);

@@ -29,6 +29,8 @@ bool succeeded(const os::Termination& end) {
 TrialBuild try_building(const Facts& facts, const Sdk& sdk, const std::string& compiler) {
     if (compiler.empty() || !sdk.is_complete())
         return {TrialBuild::NotTried, compiler, compiler.empty() ? "no C compiler is on PATH" : "something is missing"};
+    if (!os::can_make_scratch())
+        return {TrialBuild::NotTried, compiler, "no temporary directory is writable"};
     constexpr double compiler_seconds = 120;
     const os::ScratchDirectory scratch;
     const std::string source = join_path(scratch.path(), "trial.c");

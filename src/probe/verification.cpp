@@ -3,6 +3,7 @@
 #include "base/paths.h"
 #include "base/ranges.h"
 #include "model/queries.h"
+#include "os/scratch.h"
 #include "probe/survey.h"
 #include "probe/trial.h"
 
@@ -69,7 +70,7 @@ size_t position_in(const Probe& listing, const DeviceTest& test) {
 void look_for_conflict(const Facts& facts, const Loader& loader, const Driver& own, DeviceTest& test) {
     const std::vector<const Driver*> drivers = loaded_from(facts, loader, loader.stores);
     const KernelTask quick{0, true};
-    if (drivers.size() < 2 ||
+    if (drivers.size() < 2 || !os::can_make_scratch() ||
         !run_on(Launcher(facts).job_for({&own}), quick, position_in(own.probe, test), {}).kernels_passed())
         return;
     const auto fails = [&](const std::vector<const Driver*>& set) {

@@ -1,5 +1,6 @@
 #include "repair/harm.h"
 
+#include "base/paths.h"
 #include "base/ranges.h"
 #include "model/loader_rules.h"
 #include "model/queries.h"
@@ -39,6 +40,10 @@ Veto veto_of(const Facts& facts, const Driver& driver, const std::string& eviden
               {"Or take the other driver out of service, with fix --write --disable NAME."}}}};
 }
 
+bool is_vetoed(const Facts& facts, const Driver& driver, const std::vector<Veto>& vetoes) {
+    return any_of(vetoes, [&](const Veto& veto) { return veto.driver == index_of(facts, driver); });
+}
+
 /// What goes wrong with this set, in either order. Nothing if all of `needed` is still listed.
 std::optional<Probe> harm_in(const Facts& facts, const Loader& loader, Drivers set, const Drivers& needed) {
     for (int order = 0; order < (set.size() > 1 ? 2 : 1) && !set.empty(); ++order) {
@@ -57,8 +62,7 @@ void try_loader(const Facts& facts, const Loader& loader, Drivers added, const D
         return has(removed, driver) || cannot_be_tried(driver) || driver->probe.died();
     });
     erase_where(added, [&](const Driver* driver) {
-        return has(kept, driver) || cannot_be_tried(driver) ||
-               any_of(vetoes, [&](const Veto& veto) { return veto.driver == index_of(facts, *driver); });
+        return has(kept, driver) || cannot_be_tried(driver) || is_vetoed(facts, *driver, vetoes);
     });
     Drivers needed = kept;
     erase_where(needed, [&](const Driver* driver) { return !objection_to(loader.traits(), driver->probe).empty(); });
@@ -85,6 +89,38 @@ void try_loader(const Facts& facts, const Loader& loader, Drivers added, const D
     }
 }
 
+Veto veto_of_layer(const Loader& loader, const std::string& layer, const Probe& trial) {
+    return {std::nullopt,
+            {trial.ending == Probe::TimedOut ? Code::DriverHangs : Code::DriverCrashes,
+             Severity::Warning,
+             layer,
+             format("the entry for the layer {} was not corrected, because that would do harm", file_name(layer)),
+             {format("In a trial with it, {} {}.", kind_title(loader.traits().kind),
+                     trial.died() ? describe_death(trial) : "lost a device")},
+             {{"Update the layer, or remove its entry."}}},
+            layer};
+}
+
+void try_layers(const Facts& facts, const Loader& loader, const std::vector<Repair>& repairs,
+                std::vector<Veto>& vetoes) {
+    Drivers drivers = loaded_from(facts, loader, loader.own_stores);
+    append(drivers, drivers_added(facts, repairs));
+    erase_where(drivers,
+                [&](const Driver* driver) { return !driver->probe.works() || is_vetoed(facts, *driver, vetoes); });
+    for (const Repair& repair : repairs) {
+        if (repair.action > Repair::Rewrite || !has(loader.layer_stores, repair.store))
+            continue;
+        for (const Registration& layer : repair.registrations) {
+            if (any_of(vetoes, [&](const Veto& veto) { return veto.covers(layer); }))
+                continue;
+            const Probe bare = try_together(facts, loader, drivers);
+            const Probe trial = try_under_layer(facts, loader, drivers, layer.text);
+            if (!bare.died() && (trial.died() || trial.device_count() < bare.device_count()))
+                vetoes.push_back(veto_of_layer(loader, layer.text, trial));
+        }
+    }
+}
+
 } // namespace
 
 Drivers drivers_added(const Facts& facts, const std::vector<Repair>& repairs) {
@@ -103,6 +139,7 @@ std::vector<Veto> try_repairs(const Facts& facts, const std::vector<Repair>& rep
         std::vector<Repair> own = repairs;
         erase_where(own, [&](const Repair& repair) { return !has(loader.own_stores, repair.store); });
         try_loader(facts, loader, drivers_added(facts, own), drivers_removed(facts, own), vetoes);
+        try_layers(facts, loader, repairs, vetoes);
     }
     return vetoes;
 }
@@ -123,6 +160,18 @@ Strings devices_lost(const Facts& before, const Facts& after, const std::vector<
         }
     }
     return lost;
+}
+
+std::vector<Veto> vetoes_for_loss(const Facts& before, const Facts& after, const std::vector<Repair>& repairs,
+                                  const Strings& lost) {
+    // One at a time: the other of a pair may do no harm alone.
+    for (const Driver* added : drivers_added(before, repairs))
+        if (const Driver* now = driver_of(after, added->library);
+            now && any_of(after.loaders, [&](const Loader& loader) {
+                return loader.conflict && has(loader.conflict->drivers, index_of(after, *now));
+            }))
+            return {veto_of(before, *added, format("With it registered, programs lost {}.", listed(lost)))};
+    return {};
 }
 
 Verification prove_gains(const Facts& before, Facts& after, const std::vector<Repair>& repairs) {

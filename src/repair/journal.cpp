@@ -152,8 +152,15 @@ void Journal::roll_back() {
         record->finished = false;
         write(files().back(), *record);
     }
-    reverse_what_was_made(record->edits);
-    os::remove_item(files().back());
+    try {
+        reverse_what_was_made(record->edits);
+        os::remove_item(files().back());
+    } catch (const Failure& failure) {
+        throw HalfReversed(
+            format("{}\nThe fix of {} is not yet reversed in full, though every entry is whole. Once that "
+                   "is mended, undo --write finishes the work.",
+                   failure.what(), record->time));
+    }
 }
 
 } // namespace icd

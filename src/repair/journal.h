@@ -1,11 +1,17 @@
 #pragma once
 
+#include "base/errors.h"
 #include "os/changes.h"
 #include "repair/record.h"
 
 #include <functional>
 
 namespace icd {
+
+/// Reversing a record failed on the way. Every entry is whole, and the next run goes on from there.
+struct HalfReversed : Failure {
+    using Failure::Failure;
+};
 
 /// The records of past fixes, oldest first, in the state directory.
 class Journal {

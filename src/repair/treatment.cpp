@@ -16,22 +16,17 @@
 namespace icd {
 namespace {
 
-/// A user may mend their own loader's directory though the system's is beyond them.
 std::vector<Repair> permitted_repairs(const Examination& examination, Strings& remarks) {
-    const Facts& facts = examination.facts;
+    if (const Store* store = store_in_the_way(examination))
+        throw PermissionDenied(
+            format(store->read_only ? "{} is on a read-only file system" : "no permission to change {}", store->path));
     std::vector<Repair> repairs = examination.diagnosis.repairs;
-    const bool any_permitted =
-        any_of(repairs, [&](const Repair& repair) { return facts.stores[repair.store].writable; });
     erase_where(repairs, [&](const Repair& repair) {
-        const Store& store = facts.stores[repair.store];
-        if (store.writable)
-            return false;
-        if (os::volume_of(os::nearest_existing(store.real_path)).read_only && store.kind == Store::Directory)
-            throw PermissionDenied(format("{} is on a read-only file system", store.path));
-        if (!any_permitted || any_of(readers_of(facts, store), [](const Loader* loader) { return loader->matters(); }))
-            throw PermissionDenied(format("no permission to change {}", store.path));
-        add_once(remarks, format("{} was left alone, for want of permission.", store.path));
-        return true;
+        const Store& store = examination.facts.stores[repair.store];
+        if (!store.writable)
+            add_once(remarks, format("{} was left alone, {}.", store.path,
+                                     store.read_only ? "being read-only" : "for want of permission"));
+        return !store.writable;
     });
     return repairs;
 }
@@ -41,7 +36,7 @@ void leave_out(const Facts& facts, const std::vector<Veto>& vetoes, std::vector<
         const size_t count = repair.registrations.size();
         erase_where(repair.registrations, [&](const Registration& registration) {
             return repair.action <= Repair::Rewrite &&
-                   any_of(vetoes, [&](const Veto& veto) { return veto.driver == registration.driver; });
+                   any_of(vetoes, [&](const Veto& veto) { return veto.covers(registration); });
         });
         if (count == 0 || !repair.registrations.empty())
             continue;
@@ -84,7 +79,19 @@ void ask_cygwins_clinfo(const Facts& facts, const Plan& plan, Strings& remarks) 
     }
 }
 
-/// Makes the repairs, and keeps them only if they did no harm. Returns the drivers to leave out of another attempt.
+Finding describe_rollback(const Facts& facts, const Plan& plan, const std::vector<Repair>& repairs,
+                          const Strings& lost) {
+    return {Code::DriversConflict,
+            Severity::Error,
+            edits_of(plan).back().path(),
+            "the repairs were rolled back, because they did harm",
+            {format("With them made, programs lost {}. Which of them did it is not known.", listed(lost))},
+            {{drivers_added(facts, repairs).empty()
+                  ? "Make the changes that fix shows by hand, one at a time, and scan after each."
+                  : "Use the new driver apart from the others, with isolate."}}};
+}
+
+/// Makes the repairs, and keeps them only if they did no harm. Returns what to leave out of another attempt.
 std::vector<Veto> attempt(const Facts& facts, const std::vector<Repair>& repairs, const Examine& examine,
                           Journal& journal, Treatment& treatment) {
     const Plan plan = make_plan(facts, repairs);
@@ -95,7 +102,8 @@ std::vector<Veto> attempt(const Facts& facts, const std::vector<Repair>& repairs
         Examination after = examine();
         const Strings lost = devices_lost(facts, after.facts, repairs);
         const Verification proof = lost.empty() ? prove_gains(facts, after.facts, repairs) : Verification();
-        std::vector<Veto> vetoes = vetoes_from(facts, after.facts, repairs, proof);
+        std::vector<Veto> vetoes = lost.empty() ? vetoes_from(facts, after.facts, repairs, proof)
+                                                : vetoes_for_loss(facts, after.facts, repairs, lost);
         if (lost.empty() && vetoes.empty()) {
             ask_cygwins_clinfo(facts, plan, treatment.remarks);
             journal.commit();
@@ -104,13 +112,8 @@ std::vector<Veto> attempt(const Facts& facts, const std::vector<Repair>& repairs
             treatment.proof = proof;
             return {};
         }
-        if (!lost.empty())
-            treatment.vetoes.push_back({Code::DriversConflict,
-                                        Severity::Error,
-                                        edits_of(plan).back().path(),
-                                        "the repairs were rolled back, because they did harm",
-                                        {format("With them made, programs lost {}.", listed(lost))},
-                                        {{"Use the new driver apart from the others, with isolate."}}});
+        if (vetoes.empty())
+            treatment.vetoes.push_back(describe_rollback(facts, plan, repairs, lost));
         journal.roll_back();
         return vetoes;
     } catch (...) {
@@ -127,7 +130,37 @@ Strings temporary_files(const Facts& facts) {
     return paths;
 }
 
+/// Returns whether another run had the journal first.
+bool take_turn(Journal& journal, const std::function<void()>& on_wait) try {
+    bool waited = false;
+    journal.lock([&] {
+        waited = true;
+        on_wait();
+    });
+    return waited;
+} catch (const Failure& failure) {
+    throw Failure(format("{}\nThe journal, which undo needs, goes there. Name another place for it with --state-dir.",
+                         failure.what()));
+}
+
 } // namespace
+
+const Store* store_in_the_way(const Examination& examination) {
+    const Facts& facts = examination.facts;
+    const Store* closed = nullptr;
+    bool any_open = false;
+    for (const Repair& repair : examination.diagnosis.repairs) {
+        const Store& store = facts.stores[repair.store];
+        if (store.writable)
+            any_open = true;
+        else if (any_of(readers_of(facts, store), [](const Loader* loader) { return loader->matters(); }))
+            return &store;
+        else
+            closed = &store;
+    }
+    // A user may mend their own loader's directory though the system's is beyond them.
+    return any_open ? nullptr : closed;
+}
 
 Treatment treat(const Examination& first, const Examine& examine, const std::function<void()>& on_wait) {
     Treatment treatment{first, {}, {}, {}, {}};
@@ -137,11 +170,7 @@ Treatment treat(const Examination& first, const Examine& examine, const std::fun
         (!journal.exists() || journal.last().value_or(Record{true, {}, {}}).finished))
         return treatment;
 
-    bool waited = false;
-    journal.lock([&] {
-        waited = true;
-        on_wait();
-    });
+    const bool waited = take_turn(journal, on_wait);
     for (const std::string& path : temporary_files(first.facts))
         os::remove_item(path);
     const bool recovered = journal.recover();

@@ -16,9 +16,12 @@ struct Treatment {
     Strings remarks;
 };
 
+/// A store that needs a repair which this process cannot make. Null if the repairs that matter can go ahead without.
+const Store* store_in_the_way(const Examination& examination);
+
 using Examine = std::function<Examination()>;
 
-/// Tries, journals, makes and confirms the repairs. If it throws, nothing has changed.
+/// Tries, journals, makes and confirms the repairs. If it throws, none stands, unless it throws HalfReversed.
 /// `first` is the examination in hand; `examine` makes another.
 Treatment treat(const Examination& first, const Examine& examine, const std::function<void()>& on_wait);
 
