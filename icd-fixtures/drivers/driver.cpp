@@ -100,7 +100,7 @@ cl_int CL_API_CALL platform_ids(cl_uint room, cl_platform_id* ids, cl_uint* coun
     std::memcpy(&only_tags.clUnloadCompiler, &icd2_tag, sizeof icd2_tag);
     platform.table = setting("icd2").empty() ? &table() : &only_tags;
     if (ids && room > 0)
-        ids[0] = reinterpret_cast<cl_platform_id>(&platform);
+        ids[0] = setting("platform_handle") == "null" ? nullptr : reinterpret_cast<cl_platform_id>(&platform);
     if (count && setting("platforms") != "unwritten")
         *count = static_cast<cl_uint>(number_setting("platforms", 1));
     return CL_SUCCESS;

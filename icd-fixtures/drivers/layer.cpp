@@ -1,9 +1,11 @@
-// A layer that kills its process.
+// A layer that does nothing, unless its settings tell it to misbehave.
 #include "host.h"
+#include "settings.h"
 
 EXPORT int clGetLayerInfo() {
-    __builtin_trap();
+    fixture::misbehave("at_load");
+    return -1; // A loader passes over a layer that declines.
 }
 EXPORT int clInitLayer() {
-    __builtin_trap();
+    return clGetLayerInfo();
 }

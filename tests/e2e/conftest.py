@@ -1,5 +1,7 @@
+import ctypes
 import os
 import shutil
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -37,3 +39,29 @@ def m(shared):
             if not Path(folder, child).is_symlink():
                 Path(folder, child).chmod(0o755)
     shutil.rmtree(path)
+
+
+@pytest.fixture
+def mount(m):
+    """Mounts in a namespace of this process's own, so that the machine's real set-up is out of reach."""
+    clone_newns = 0x20000
+    if ctypes.CDLL(None).unshare(clone_newns) != 0 or subprocess.run(["mount", "--make-rprivate", "/"], check=False).returncode != 0:
+        pytest.skip("mounting needs root, and a mount namespace")
+    places = []
+
+    def mount_on(place, options="defaults", source=None):
+        what = ["--bind", source] if source else ["-t", "tmpfs", "tmpfs"]
+        subprocess.run(["mount", *what, "-o", options if source else f"mode=755,{options}", place], check=True)
+        places.append(place)
+
+    yield mount_on
+    for place in reversed(places):
+        subprocess.run(["umount", "--lazy", place], check=True)
+
+
+@pytest.fixture
+def system(m, mount):
+    """A machine whose vendors directory is what its programs see as /etc/OpenCL/vendors."""
+    mount("/etc/OpenCL", source=m.vendors.parent)
+    m.vendors, m.is_the_system = Path("/etc/OpenCL/vendors"), True
+    return m

@@ -94,6 +94,7 @@ class Machine:
             folder.mkdir(parents=True)
         self.env = {"PATH": "/usr/bin:/bin", "LANG": "C.UTF-8", "HOME": str(root / "home"), "TMPDIR": str(root / "tmp")}
         self.user = {}
+        self.is_the_system = False
 
     def write(self, path, content, mode=0o644):
         path = self.root / path
@@ -146,7 +147,7 @@ class Machine:
 
     def command(self, name, *arguments):
         options = ["--search-only", "--search", self.lib, "--state-dir", self.state, "--hardware-from", self.hardware]
-        options += ["--vendors-dir", self.vendors] if self.vendors else []
+        options += ["--vendors-dir", self.vendors] if self.vendors and not self.is_the_system else []
         return [str(word) for word in (self.shared / "icd-doctor", name, *options, *arguments)]
 
     def execute(self, words, timeout=120, **env):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from machine import FIXTURES, NOBODY, needs_root
+from machine import FIXTURES, NOBODY, needs_root, system_library
 
 NVIDIA_NODES = ["nvidia0", "nvidiactl", "nvidia-uvm"]
 AMD_NODES = ["kfd", "dri/renderD128"]
@@ -51,6 +51,18 @@ def test_intels_current_runtime_on_an_old_gpu(m):
     m.gpu("8086:1912", "i915", ["dri/renderD128"])
     m.registered("intel", path=m.lib / "libigdrcl.so", error=-6)
     assert "dropped Gen8 to Gen11" in m.json("scan", status=1).only("error gpu-no-driver")
+
+
+def test_an_accelerator_counts_as_a_gpu_unless_it_is_an_npu(m):
+    m.registered("cpu")
+    m.gpu("1002:74a1", "amdgpu", AMD_NODES, **{"class": "0x120000"})
+    m.gpu("8086:7d1d", "intel_vpu", bus=2, **{"class": "0x120000"})
+    assert [gpu["name"] for gpu in m.json("scan")["gpus"]] == ["AMD GPU 1002:74a1"]
+
+
+def test_a_snap_is_told_which_interface_to_connect(m):
+    amd(m, nodes=[])
+    assert "snap connect" in m.json("scan", status=1, SNAP_NAME="blender").only("error device-node-missing")
 
 
 def test_a_board_gpu(m):
@@ -152,6 +164,11 @@ def test_real_pocl_with_a_cache_that_it_cannot_make(m):
     assert ".cache belongs to root" in text and "chown -R" in text if m.user else ".cache cannot be written" in text
 
 
+def test_real_pocl_without_a_linker(m):
+    m.entry("pocl.icd", "libpocl.so.2\n")
+    assert "there is no linker (ld) on PATH" in m.json("scan", status=1, PATH=m.lib).only("error cache-unusable")
+
+
 @needs_root
 def test_under_sudo_a_sound_cache_is_no_finding(m):
     m.entry("pocl.icd", "libpocl.so.2\n")
@@ -198,3 +215,20 @@ def test_a_link_through_which_the_driver_loses_its_parts(m):
     m.entry("acme.icd", f"{m.lib}/libacme.so\n")
     assert "a link through which acme does not work" in m.json("scan", status=1).only("error icd-malformed")
     m.repair(sees=["acme"])
+
+
+def test_a_driver_that_cannot_bear_the_libstdcxx_of_cpp_programs(m):
+    systems = system_library("libstdc++.so.6")
+    m.registered(fixture="needy.so", at_load=f"crash-beside {systems}")
+    for name in ("outer.so", "inner.so"):
+        m.fixture(name, m.lib / name)
+    own = m.write(m.lib / systems.name, systems.read_bytes())
+    text = m.json("scan").only("warning dependency-missing")
+    assert "but not in C++ programs" in text and f"LD_PRELOAD={own}" in text and m.seen() == ["acme"]
+
+
+def test_a_place_too_large_to_search_is_named(m):
+    m.registered()
+    for number in range(100_000):
+        (m.lib / str(number)).touch()
+    assert f"{m.lib} is too large to search whole" in m.json("scan").text_of("not-examined")

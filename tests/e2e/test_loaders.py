@@ -1,6 +1,11 @@
 """Variables, and machines with several loaders. NVIDIA's loader is played by the test loader."""
 
+import sys
+from pathlib import Path
+
 import pytest
+
+from machine import system_library
 
 
 @pytest.mark.parametrize("name", ["OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"])
@@ -72,6 +77,47 @@ def test_app_follows_origin_to_the_loader_and_never_runs_the_program(m):
     report = m.json("scan", "--app", application, status=1, OCL_ICD_VENDORS=m.vendors)
     assert [(each["path"], each["kind"]) for each in report["loaders"] if each["default"]] == [(str(loader), "nvidia")]
     assert "lacks a trailing slash" in report.only("error env-invalid")
+
+
+def test_fix_with_app_fills_the_directory_of_that_programs_loader(system, mount):
+    system.registered()
+    mount("/srv")
+    # As conda does, when it installs a loader.
+    system.write("app/lib/libOpenCL.so.1", system_library("libOpenCL.so.1").read_bytes().replace(b"/etc/OpenCL/", b"/srv/OpenCL/"))
+    application = system.fixture("application", "app/bin/application")
+    assert system.execute([application]).stdout == "0\n"
+    assert "creates /srv/OpenCL/vendors/acme.icd" in system.json("scan", "--app", application, status=1).only("error loader-misses-driver")
+    system.run("fix", "--write", "--app", application)
+    assert system.execute([application]).stdout == "1\n"
+    system.run("undo", "--write")
+    assert not list(Path("/srv").iterdir())
+
+
+@pytest.mark.parametrize("app", ["venv/bin/python", "script.py", "venv/lib/{}/site-packages/pyopencl"])
+def test_app_finds_the_loader_that_pyopencl_bundles(m, app):
+    m.registered()
+    python = Path(sys.executable).resolve()
+    packages = m.root / "venv/lib" / python.name / "site-packages"
+    loader = m.fixture("loader.so", packages / "lib/libOpenCL.so.1")
+    m.fixture("application", packages / "pyopencl/_cl.so")
+    m.write("script.py", "import pyopencl\n")
+    m.write("venv/pyvenv.cfg", "")
+    (m.root / "venv/bin").mkdir()
+    for name in ("python", "python3"):
+        (m.root / "venv/bin" / name).symlink_to(python)
+    report = m.json("scan", "--app", app.format(python.name), PATH=m.root / "venv/bin")
+    assert [each["path"] for each in report["loaders"] if each["default"]] == [str(loader)]
+
+
+def test_app_refuses_a_folder_that_makes_no_use_of_opencl(m):
+    assert "no library in that folder uses OpenCL" in m.run("scan", "--app", m.lib, status=2).stderr
+
+
+def test_an_entry_that_names_a_missing_loader_asks_for_no_installation(m):
+    m.registered()
+    m.entry("cuda.icd", "/gone/lib/libOpenCL.so\n")
+    text = m.json("scan").only("warning icd-target-missing")
+    assert "a loader's name" in text and "Install" not in text
 
 
 @pytest.mark.parametrize(("value", "words"), [('"cuda:0"', "has quotes"), ("“opencl:*”", "curly quotes"), ("gpu", "backend:devices"),

@@ -26,6 +26,23 @@ def test_harm_that_shows_only_in_a_kernel_is_rolled_back(m):
     assert snapshot(m.vendors) == before and "Nothing to undo" in m.run("undo").stdout
 
 
+def test_a_loss_that_the_trial_cannot_foresee_is_traced_and_the_rest_are_registered(m):
+    # The trial leaves out OCL_ICD_FILENAMES, and nothing gives a simulator an entry unasked.
+    m.use_nvidias_loader()
+    m.env["OCL_ICD_FILENAMES"] = str(m.driver("shy", m.root / "sim/liboclgrind-rt-icd.so", shy_of=m.driver("harmful")))
+    m.driver("harmless")
+    assert "With it registered, programs lost shy device" in m.json("fix", "--write", status=1).only("error drivers-conflict")
+    assert list(m.entries()) == ["harmless.icd"]
+
+
+def test_a_loss_without_a_known_cause_rolls_everything_back(m):
+    m.registered(needs_node=m.entry("empty.icd", ""))
+    before = snapshot(m.vendors)
+    text = m.json("fix", "--write", status=1).text_of("drivers-conflict")
+    assert "rolled back" in text and "programs lost acme device" in text
+    assert snapshot(m.vendors) == before and "Nothing to undo" in m.run("undo").stdout
+
+
 def test_a_driver_that_computes_wrongly_is_not_kept(m):
     m.driver(cuts_short="copy_words")
     assert "the copy kernel left wrong data" in m.json("fix", "--write", status=1).text_of("wrong-results")

@@ -73,6 +73,21 @@ def test_absurd_counts_do_not_stop_the_scan(m, settings):
     assert '"name": "good"' in m.execute(m.command("scan", "--json")).stdout
 
 
+def test_a_null_platform_is_blamed_on_the_driver_that_gave_it(m):
+    m.registered("good")
+    m.registered("bad", platform_handle="null")
+    text = m.json("scan", status=1).only("error driver-crashes")
+    assert "bad counts more platforms than it returns, and brings down ocl-icd" in text and "--disable bad" in text
+    m.repair("--disable", "bad", sees=["good"])
+
+
+def test_a_driver_without_a_device_is_only_noted(m):
+    m.registered("good")
+    m.registered("idle", devices=0)
+    report = m.json("scan")
+    assert not report.problems() and "listing devices gave CL_DEVICE_NOT_FOUND" in report.text_of("driver-no-devices")
+
+
 def test_a_drivers_words_are_data(m):
     m.registered(device="\033[2J\udcff\u202e```<b>")
     for command in ("scan", "devices", "report"):
@@ -123,7 +138,7 @@ def test_a_driver_that_the_loader_turns_down(m):
 
 def test_a_layer_that_crashes(m):
     m.registered()
-    layer = m.fixture("layer.so", "layers/liblayer.so")
+    layer = m.driver("layer", fixture="layer.so", at_load="crash")
     assert "the layer liblayer.so" in m.json("scan", status=1, OPENCL_LAYERS=layer).only("error driver-crashes")
     assert "does not exist" in m.json("scan", OPENCL_LAYERS="/gone.so").only("warning env-invalid")
 

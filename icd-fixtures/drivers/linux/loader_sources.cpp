@@ -1,4 +1,5 @@
 // NVIDIA's rules: OCL_ICD_FILENAMES first, a directory that needs its final slash, and the whole file as the name.
+// Layers come from the places where ocl-icd 2.3.2 looks.
 #include <cstdlib>
 #include <dirent.h>
 #include <fstream>
@@ -6,19 +7,24 @@
 
 #include "../loader.h"
 
-std::vector<std::string> fixture::registered_libraries() {
+namespace fixture {
+namespace {
+
+std::string variable(const char* name, const char* otherwise = "") {
+    const char* value = std::getenv(name);
+    return value ? value : otherwise;
+}
+
+std::vector<std::string> names_in(const std::string& list, const std::string& directory, const std::string& suffix) {
     std::vector<std::string> names;
-    const char* listed = std::getenv("OCL_ICD_FILENAMES");
-    std::istringstream list(listed ? listed : "");
-    for (std::string name; std::getline(list, name, ':');)
+    std::istringstream listed(list);
+    for (std::string name; std::getline(listed, name, ':');)
         names.push_back(name);
 
-    const char* moved = std::getenv("OCL_ICD_VENDORS");
-    const char* directory = moved ? moved : "/etc/OpenCL/vendors/";
-    DIR* items = opendir(directory);
+    DIR* items = opendir(directory.c_str());
     while (const dirent* item = items ? readdir(items) : nullptr) {
-        const std::string path = directory + std::string(item->d_name);
-        std::ifstream file(path.substr(path.size() - 4) == ".icd" ? path : "");
+        const std::string path = directory + item->d_name;
+        std::ifstream file(path.substr(path.size() - suffix.size()) == suffix ? path : "");
         std::string content;
         std::getline(file, content, '\0');
         if (file.is_open())
@@ -27,3 +33,15 @@ std::vector<std::string> fixture::registered_libraries() {
     }
     return names;
 }
+
+} // namespace
+
+std::vector<std::string> registered_libraries() {
+    return names_in(variable("OCL_ICD_FILENAMES"), variable("OCL_ICD_VENDORS", "/etc/OpenCL/vendors/"), ".icd");
+}
+
+std::vector<std::string> registered_layers() {
+    return names_in(variable("OPENCL_LAYERS"), variable("OPENCL_LAYER_PATH", "/etc/OpenCL/layers") + "/", ".lay");
+}
+
+} // namespace fixture

@@ -44,3 +44,7 @@ std::vector<std::string> fixture::registered_libraries() {
             names.push_back(narrowed(name.data()));
     }
 }
+
+std::vector<std::string> fixture::registered_layers() {
+    return {};
+}

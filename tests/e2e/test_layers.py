@@ -1,0 +1,38 @@
+"""Layers in /etc/OpenCL/layers. Debian 12's ocl-icd reads no .lay file, so the test loader stands in."""
+
+from pathlib import Path
+
+import pytest
+
+LAYERS = Path("/etc/OpenCL/layers")
+
+
+@pytest.fixture
+def layered(system):
+    system.use_nvidias_loader()
+    return system
+
+
+def test_a_flawed_entry_is_corrected(layered):
+    layered.registered()
+    layer = layered.driver("layer", fixture="layer.so")
+    entry = layered.write(LAYERS / "trace.lay", f"{layer}\r\n")
+    assert "trace.lay has" in layered.json("scan").only("warning icd-malformed")
+    layered.run("fix", "--write")
+    assert entry.read_bytes() == f"{layer}\n".encode()
+
+
+@pytest.mark.parametrize(("action", "code"), [("crash", "driver-crashes"), ("hang", "driver-hangs")])
+def test_a_layer_that_brings_down_the_loader_is_named_and_can_be_disabled(layered, action, code):
+    layered.registered()
+    layered.write(LAYERS / "trace.lay", f"{layered.driver('layer', fixture='layer.so', at_load=action)}\n")
+    text = layered.json("scan", "--timeout", "2", status=1).only(f"error {code}")
+    assert "the layer liblayer.so brings down" in text and "--disable trace.lay" in text
+    assert not layered.json("fix", "--write", "--timeout", "2", "--disable", "trace.lay").problems()
+
+
+def test_the_entry_of_a_crashing_layer_is_left_flawed_and_the_other_repairs_are_made(layered):
+    layered.driver()
+    entry = layered.write(LAYERS / "trace.lay", f"{layered.driver('layer', fixture='layer.so', at_load='crash')}\r\n")
+    assert "was not corrected, because that would do harm" in layered.json("fix", "--write").text_of("driver-crashes")
+    assert entry.read_bytes().endswith(b"\r\n") and list(layered.entries()) == ["acme.icd"]
