@@ -6,6 +6,9 @@
 namespace icd {
 namespace {
 
+/// What runs when the line names no command.
+constexpr std::string_view default_command = "scan";
+
 std::string command_names() {
     return join(
         mapped(command_definitions(), [](const CommandDefinition& command) { return std::string(command.name); }), " ");
@@ -18,6 +21,14 @@ std::string operand_words(const CommandDefinition& command) {
     return contains(command.operands, "NAME")
                ? join(mapped(vendors(), [](const Vendor& vendor) { return std::string(vendor.id); }), " ")
                : "";
+}
+
+std::string option_names(std::string_view command) {
+    Strings names;
+    for (const OptionDefinition& option : option_definitions())
+        if (option.applies_to(command))
+            names.emplace_back(option.name);
+    return join(names, " ");
 }
 
 std::string single_quoted(std::string_view text) {
@@ -33,16 +44,14 @@ std::string for_bash() {
                                                       : format("mapfile -t COMPREPLY < <(compgen -W '{}' -- \"$2\"); ",
                                                                join(option.choices(), " ")));
     std::string commands;
-    for (const CommandDefinition& command : command_definitions()) {
-        std::string offers = operand_words(command);
-        for (const OptionDefinition& option : option_definitions())
-            offers += option.applies_to(command.name) ? format(" {}", option.name) : "";
-        commands += format("        {}) offers='{}'; break ;;\n", command.name, trim(offers));
-    }
+    for (const CommandDefinition& command : command_definitions())
+        commands += format("        {}) offers='{}'; break ;;\n", command.name,
+                           trim(operand_words(command) + " " + option_names(command.name)));
     return format(R"(_icd_doctor() {{
     case $3 in
 {}    esac
-    local word offers='{} --help --version'
+    local word offers='{}'
+    [[ $2 == -* ]] && offers='{}'
     for word in "${{COMP_WORDS[@]:1:COMP_CWORD-1}}"; do
         case $word in
 {}        esac
@@ -51,7 +60,7 @@ std::string for_bash() {
 }}
 complete -o default -F _icd_doctor icd-doctor
 )",
-                  values, command_names(), commands);
+                  values, command_names(), option_names(default_command), commands);
 }
 
 std::string for_zsh() {
@@ -73,10 +82,33 @@ std::string for_zsh() {
         commands +=
             (command.operands.empty() ? "" : format(" \\\n        '*:name:({})'", operand_words(command))) + " ;;\n";
     }
-    return format("#compdef icd-doctor\nif (( CURRENT == 2 )); then\n    local -a summaries=(\n{}    )\n    _describe "
-                  "command summaries\n    return\nfi\n"
-                  "shift words\n(( CURRENT-- ))\ncase $words[1] in\n{}esac\n",
-                  summaries, commands);
+    Strings with_values;
+    for (const OptionDefinition& option : option_definitions())
+        if (!option.value.empty())
+            with_values.emplace_back(option.name);
+    return format(R"zsh(#compdef icd-doctor
+local chosen={} at=${{words[(i)({})]}}
+if (( at < CURRENT )); then
+    chosen=$words[at]
+    words[at]=()
+    (( CURRENT-- ))
+elif [[ $PREFIX != -* && $words[CURRENT-1] != ({}) ]]; then
+    local -a summaries=(
+{}    )
+    _describe command summaries
+    return
+fi
+case $chosen in
+{}esac
+)zsh",
+                  default_command, join(words(command_names()), "|"), join(with_values, "|"), summaries, commands);
+}
+
+std::string fish_condition(const OptionDefinition& option) {
+    if (option.commands.empty())
+        return {};
+    return format(" -n '__fish_seen_subcommand_from {}{}'", option.commands,
+                  option.applies_to(default_command) ? "; or not __fish_seen_subcommand_from " + command_names() : "");
 }
 
 std::string for_fish() {
@@ -92,9 +124,7 @@ std::string for_fish() {
                              operand_words(command));
     }
     for (const OptionDefinition& option : option_definitions())
-        script += format("complete -c icd-doctor{} -l {}{} -d {}\n",
-                         option.commands.empty() ? "" : format(" -n '__fish_seen_subcommand_from {}'", option.commands),
-                         option.name.substr(2),
+        script += format("complete -c icd-doctor{} -l {}{} -d {}\n", fish_condition(option), option.name.substr(2),
                          option.value.empty()        ? ""
                          : !option.choices().empty() ? format(" -x -a '{}'", join(option.choices(), " "))
                          : option.value == "DIR" || option.value == "PATH" ? " -r -F"

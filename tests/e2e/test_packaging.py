@@ -5,6 +5,8 @@ import shutil
 import subprocess
 import tarfile
 
+import pytest
+
 from machine import BUILD, SOURCE, require
 
 
@@ -18,21 +20,38 @@ def test_the_program_needs_only_the_c_library(m):
     assert needed and all(re.match(r"lib(c|m|dl|pthread)\.so|ld-", name) for name in needed), needed
 
 
-def test_install_completions_manual_and_uninstall(m):
-    require(all(map(shutil.which, ("mandoc", "zsh", "fish"))), "mandoc, zsh or fish")
+def test_install_manual_and_uninstall(m):
+    require(shutil.which("mandoc"), "mandoc")
     make("install", f"DESTDIR={m.root}/dest", "prefix=/usr")
     share = m.root / "dest/usr/share"
     manual = m.execute(["mandoc", "-Wwarning", "-Tascii", share / "man/man1/icd-doctor.1"])
     assert (manual.returncode, manual.stderr) == (0, "")
     for option in re.findall(r"^  (--[a-z-]+)", m.run("verify", "--help").stdout, re.M):
         assert option in re.sub(".\b", "", manual.stdout)
-    bash = f". {share}/bash-completion/completions/icd-doctor; COMP_WORDS=(x fix --wr); COMP_CWORD=2; _icd_doctor x --wr fix; echo $COMPREPLY"
-    assert m.execute(["bash", "-c", bash]).stdout == "--write\n"
-    fish = f"source {share}/fish/vendor_completions.d/icd-doctor.fish; complete -C 'icd-doctor explain icd-malf'"
-    assert m.execute(["fish", "-c", fish]).stdout == "icd-malformed\n"
-    assert m.execute(["zsh", "-n", share / "zsh/vendor-completions/_icd-doctor"]).returncode == 0
+    for path in ("bash-completion/completions/icd-doctor", "fish/vendor_completions.d/icd-doctor.fish", "zsh/vendor-completions/_icd-doctor"):
+        assert "icd-malformed" in (share / path).read_text()
     make("uninstall", f"DESTDIR={m.root}/dest", "prefix=/usr")
     assert not [path for path in (m.root / "dest").rglob("*") if path.is_file()]
+
+
+# Each prints what a line becomes at the tab key. zsh completes only in a terminal, which zpty gives it.
+COMPLETE = {
+    "bash": """. ./_icd-doctor; COMP_WORDS=($LINE); COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
+               _icd_doctor icd-doctor "${COMP_WORDS[@]: -1}" "${COMP_WORDS[@]: -2:1}"; echo "${COMPREPLY[@]}" """,
+    "fish": "source ./_icd-doctor; complete -C $LINE | cut -f1",
+    "zsh": """zmodload zsh/zpty; zpty z zsh -f
+              zpty -w z 'fpath=($PWD $fpath); autoload compinit; compinit -u -D; icd-doctor() { print -r -- $@[-1] >answer; exit }'
+              zpty -w z "$LINE"$'\\t'; zpty -r z >/dev/null; cat answer""",
+}
+
+
+@pytest.mark.parametrize("shell", COMPLETE)
+def test_completions(m, shell):
+    require(shutil.which(shell), shell)
+    m.write("_icd-doctor", m.execute([BUILD / "icd-doctor", "--generate", shell]).stdout)
+    for line, word in {"ver": "verify", "fix --wr": "--write", "explain icd-malf": "icd-malformed", "--ap": "--app",
+                       "--json sdk --print cm": "cmake", "--color al": "always"}.items():
+        assert m.execute([shell, "-c", COMPLETE[shell]], LINE=f"icd-doctor {line}", TERM="xterm").stdout == word + "\n", line
 
 
 def test_the_package_holds_a_program_that_runs(m):
