@@ -113,16 +113,24 @@ void show_gains(Page& page, const Facts& before, const Facts& after) {
     }
 }
 
-int write(const Invocation& invocation, const Examination& first) {
-    Treatment treatment = treat_or_advise(first);
-    const Facts& facts = treatment.after.facts;
+/// Where a repair was refused, the advice to run fix would only lead back here.
+Findings what_remains(const Treatment& treatment) {
     Findings findings = treatment.vetoes;
-    append(findings, judge_kernels(facts, treatment.proof, 0));
-    // The advice to run fix would only lead back here.
-    for (const Finding& finding : treatment.after.diagnosis.findings)
+    append(findings, judge_kernels(treatment.after.facts, treatment.proof, 0));
+    for (Finding finding : treatment.after.diagnosis.findings) {
+        if (has(treatment.left_flawed, finding.subject))
+            finding.remedy = {{"Mend the harm described above first. Until then, fix leaves this entry as it is."}};
         if (finding.code != Code::DriverUnregistered ||
             !any_of(treatment.vetoes, [&](const Finding& veto) { return veto.subject == finding.subject; }))
             findings.push_back(finding);
+    }
+    return findings;
+}
+
+int write(const Invocation& invocation, const Examination& first) {
+    Treatment treatment = treat_or_advise(first);
+    const Facts& facts = treatment.after.facts;
+    const Findings findings = what_remains(treatment);
     treatment.after.diagnosis.findings = findings;
 
     Page page(invocation.style());

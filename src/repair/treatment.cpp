@@ -31,7 +31,13 @@ std::vector<Repair> permitted_repairs(const Examination& examination, Strings& r
     return repairs;
 }
 
-void leave_out(const Facts& facts, const std::vector<Veto>& vetoes, std::vector<Repair>& repairs, Findings& findings) {
+void note_left_flawed(const Facts& facts, const Repair& repair, Treatment& treatment) {
+    if (repair.entry)
+        treatment.left_flawed.push_back(facts.stores[repair.store].entries[*repair.entry].path);
+}
+
+void leave_out(const Facts& facts, const std::vector<Veto>& vetoes, std::vector<Repair>& repairs,
+               Treatment& treatment) {
     for (Repair& repair : repairs) {
         const size_t count = repair.registrations.size();
         erase_where(repair.registrations, [&](const Registration& registration) {
@@ -46,10 +52,11 @@ void leave_out(const Facts& facts, const std::vector<Veto>& vetoes, std::vector<
                                return is_fatal(reaction_to(l->library, store, store.entries[*repair.entry]));
                            });
         repair.action = fatal ? Repair::SetAside : Repair::Register;
+        note_left_flawed(facts, repair, treatment);
     }
     erase_where(repairs,
                 [](const Repair& repair) { return repair.action == Repair::Register && repair.registrations.empty(); });
-    append(findings, mapped(vetoes, [](const Veto& veto) { return veto.finding; }));
+    append(treatment.vetoes, mapped(vetoes, [](const Veto& veto) { return veto.finding; }));
 }
 
 /// Cygwin's loader cannot be loaded from outside, but its own clinfo can ask it.
@@ -112,8 +119,11 @@ std::vector<Veto> attempt(const Facts& facts, const std::vector<Repair>& repairs
             treatment.proof = proof;
             return {};
         }
-        if (vetoes.empty())
+        if (vetoes.empty()) {
             treatment.vetoes.push_back(describe_rollback(facts, plan, repairs, lost));
+            for (const Repair& repair : repairs)
+                note_left_flawed(facts, repair, treatment);
+        }
         journal.roll_back();
         return vetoes;
     } catch (...) {
@@ -163,7 +173,7 @@ const Store* store_in_the_way(const Examination& examination) {
 }
 
 Treatment treat(const Examination& first, const Examine& examine, const std::function<void()>& on_wait) {
-    Treatment treatment{first, {}, {}, {}, {}};
+    Treatment treatment{first, {}, {}, {}, {}, {}};
     const std::vector<Edit> foreseen = edits_of(make_plan(first.facts, permitted_repairs(first, treatment.remarks)));
     Journal journal(first.facts.request.state_dir);
     if (foreseen.empty() && temporary_files(first.facts).empty() &&
@@ -183,7 +193,7 @@ Treatment treat(const Examination& first, const Examine& examine, const std::fun
     std::vector<Repair> repairs = permitted_repairs(before, treatment.remarks);
     std::vector<Veto> vetoes = try_repairs(before.facts, repairs);
     do {
-        leave_out(before.facts, vetoes, repairs, treatment.vetoes);
+        leave_out(before.facts, vetoes, repairs, treatment);
         vetoes = attempt(before.facts, repairs, examine, journal, treatment);
     } while (!vetoes.empty());
     return treatment;

@@ -12,7 +12,8 @@ struct Treatment {
     Examination after;
     Plan made;
     Verification proof;
-    Findings vetoes; ///< Repairs that were left out or rolled back.
+    Findings vetoes;     ///< Repairs that were left out or rolled back.
+    Strings left_flawed; ///< The entries that those repairs were for.
     Strings remarks;
 };
 

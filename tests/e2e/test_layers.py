@@ -34,5 +34,7 @@ def test_a_layer_that_brings_down_the_loader_is_named_and_can_be_disabled(layere
 def test_the_entry_of_a_crashing_layer_is_left_flawed_and_the_other_repairs_are_made(layered):
     layered.driver()
     entry = layered.write(LAYERS / "trace.lay", f"{layered.driver('layer', fixture='layer.so', at_load='crash')}\r\n")
-    assert "was not corrected, because that would do harm" in layered.json("fix", "--write").text_of("driver-crashes")
+    report = layered.json("fix", "--write")
+    assert "was not corrected, because that would do harm" in report.text_of("driver-crashes")
+    assert "fix leaves this entry as it is" in report.text_of("icd-malformed")
     assert entry.read_bytes().endswith(b"\r\n") and list(layered.entries()) == ["acme.icd"]
