@@ -11,6 +11,7 @@
 #include "probe/child.h"
 #include "probe/job.h"
 #include "report/json.h"
+#include "report/page.h"
 
 namespace icd {
 namespace {
@@ -33,9 +34,22 @@ int run(const Strings& arguments, std::string& command) {
     return invocation.command->run(invocation);
 }
 
+/// Wrapped on a terminal, but not in a log, which people search. Indented lines are commands, and stay whole.
+void show_error(const std::string& message) {
+    Style style;
+    style.width = std::max(style.width, os::terminal_width());
+    Page page(style);
+    for (const std::string& line : split("icd-doctor: " + message, '\n')) {
+        if (os::is_terminal(os::Stream::Error) && line.size() > style.width && !starts_with(line, " "))
+            page.paragraph({}, line);
+        else
+            page.line({line});
+    }
+    os::write(os::Stream::Error, page.text());
+}
+
 int give_up(const Strings& arguments, const std::string& command, const std::string& message, int status) {
-    for (const std::string& line : split("icd-doctor: " + message, '\n'))
-        tell_user(line);
+    show_error(message);
     const auto own_end = std::find(arguments.begin(), arguments.end(), "--");
     if (std::find(arguments.begin(), own_end, "--json") != own_end)
         os::write(os::Stream::Out, error_json(command, message));

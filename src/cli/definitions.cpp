@@ -57,18 +57,17 @@ const std::vector<OptionDefinition>& option_definitions() {
     constexpr std::string_view examining = "scan fix undo verify isolate devices sdk report";
     static const std::vector<OptionDefinition> table{
         {"--write", "", "fix undo", "Make the changes"},
-        {"--driver", "PATH", "scan fix verify isolate devices report",
-         "Trust this driver; fix registers it even if it would not be chosen", true},
-        {"--disable", "NAME", "fix", "Take this driver or entry out of service, and remember that", true},
-        {"--app", "PATH", "scan fix verify devices report",
-         "Take the loader that this program or library would get as the default one"},
-        {"--root", "DIR", "scan fix report", "Inspect an unpacked image or mounted disk, running nothing in it"},
+        {"--driver", "PATH", "scan fix verify isolate devices report", "Trust this driver, and have fix register it",
+         true},
+        {"--disable", "NAME", "fix", "Keep this driver or entry out of service", true},
+        {"--app", "PATH", "scan fix verify devices report", "Go by the loader that this program or library gets"},
+        {"--root", "DIR", "scan fix report", "Inspect an unpacked image or a disk, running nothing"},
         {"--size", "SIZE", "verify", "Size of each of the three buffers, such as 512M or 2G"},
         {"--repeat", "COUNT", "verify", "Timed passes of each kernel, up to 1000"},
         {"--min-bandwidth", "GBPS", "verify", "Fail a device if any kernel's median is below this"},
         {"--transfers", "", "verify", "Also measure copies between host and device"},
         {"--output", "DIR", "isolate", "Write the directory here"},
-        {"--all", "", "isolate", "Take every working driver"},
+        {"--all", "", "isolate", "Take every working driver; a simulator must be named"},
         {"--each", "", "isolate", "Run the command once for each driver, and sum up"},
         {"--shell", "sh|fish|cmd|powershell", "isolate", "Print the lines for this shell"},
         {"--print", "flags|cmake|vscode|msbuild", "sdk", "Print only the settings, in this form"},
@@ -78,7 +77,7 @@ const std::vector<OptionDefinition>& option_definitions() {
         {"--cygwin-root", "DIR", examining, "Examine this Cygwin tree too", true},
         {"--hardware-from", "DIR", examining, "Read sys, proc and dev below this directory"},
         {"--state-dir", "DIR", examining, "Keep the journal here"},
-        {"--timeout", "SECONDS", examining, "Deadline for each step of a driver or loader (default 20)"},
+        {"--timeout", "SECONDS", examining, "Deadline for each step of a driver (default 20)"},
         {"--json", "", "", "Print one JSON object"},
         {"--color", "auto|always|never", "", "When to use colour; NO_COLOR is obeyed"},
         {"--verbose", "", "", "Show more, and log each step on standard error"},
@@ -94,7 +93,7 @@ const std::vector<std::pair<int, std::string_view>>& exit_statuses() {
         {status_faults,
          "scan or fix found an error, a device failed verify or there was none, or sdk lacks something."},
         {status_usage, "Wrong usage."},
-        {status_unfinished, "icd-doctor could not finish, and changed nothing."},
+        {status_unfinished, "icd-doctor could not finish. Nothing was changed, unless it says so."},
     };
     return table;
 }

@@ -33,12 +33,13 @@ void redact(Finding& finding, const Identity& identity) {
 } // namespace
 
 int run_report(const Invocation& invocation) {
-    Examination examination = examine(invocation.request());
+    const Examination examination = examine(invocation.request());
     const Identity identity = identity_of(examination.facts.host);
-    const std::string markdown = redacted(as_markdown(examination), identity);
-    for (Finding& finding : examination.diagnosis.findings)
+    Findings findings = examination.diagnosis.findings;
+    for (Finding& finding : findings)
         redact(finding, identity);
-    print(invocation.has("--json") ? report_json(markdown, examination.diagnosis.findings) : markdown);
+    const std::string markdown = redacted(as_markdown(examination, findings), identity);
+    print(invocation.has("--json") ? report_json(markdown, findings) : markdown);
     return status_well;
 }
 

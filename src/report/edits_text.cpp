@@ -38,11 +38,13 @@ std::string_view action_of(const Edit& edit) {
 }
 
 void show_edits(Page& page, const std::vector<Edit>& edits) {
+    // A reason heads the edits of one repair. The journal keeps none, so there each edit stands apart.
+    const bool grouped = any_of(edits, [](const Edit& edit) { return !edit.reason.empty(); });
     for (const Edit& edit : edits) {
-        if (!edit.reason.empty()) {
+        if (!grouped || !edit.reason.empty())
             page.blank_line();
+        if (!edit.reason.empty())
             page.paragraph({{"# ", Ink::Dim}}, {edit.reason, Ink::Dim});
-        }
         const bool folder = edit.before.kind == ItemState::Directory || edit.after.kind == ItemState::Directory;
         const std::string path = folder ? join_path(edit.path(), "") : edit.path();
         if (edit.kind != Edit::Replace || folder || edit.before.kind == ItemState::Key ||

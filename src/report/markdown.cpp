@@ -48,7 +48,7 @@ Page hardware_page(const Style& style, const Facts& facts) {
 
 } // namespace
 
-std::string as_markdown(const Examination& examination) {
+std::string as_markdown(const Examination& examination, const Findings& redacted_findings) {
     const Facts& facts = examination.facts;
     const Findings& findings = examination.diagnosis.findings;
     // Unwrapped, so that no private name is split across two lines and missed.
@@ -59,8 +59,8 @@ std::string as_markdown(const Examination& examination) {
     for (const std::string& name : relevant_variables())
         if (const auto value = facts.host.variable(name))
             variables.line({format("{}={}", name, *value)});
-    Page found(style);
-    show_findings(found, findings);
+    Page found({false, true, false, true});
+    show_findings(found, redacted_findings);
     Page verdict(style);
     show_verdict(verdict, facts, findings, false);
     return format("## OpenCL report from icd-doctor {}\n\n**{}**\n", version(), trim(verdict.text())) +

@@ -4,7 +4,7 @@
 
 namespace icd {
 
-/// A report to paste into a bug tracker. It is not yet redacted.
-std::string as_markdown(const Examination& examination);
+/// A report to paste into a bug tracker. The findings come redacted, so that they can be wrapped; the rest is not yet.
+std::string as_markdown(const Examination& examination, const Findings& redacted_findings);
 
 } // namespace icd

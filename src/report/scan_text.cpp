@@ -56,7 +56,7 @@ std::string headline_of(const Driver& driver) {
     return trim(format("{} {}", platform->name, number ? *number : ""));
 }
 
-std::string registration_text(const Facts& facts, const Driver& driver) {
+std::string registration_text(const Facts& facts, const Findings& findings, const Driver& driver) {
     const Entry* entry = registration_of(facts, driver);
     const Store* store = first_where(
         facts.stores, [&](const Store& s) { return any_of(s.entries, [&](const Entry& e) { return &e == entry; }); });
@@ -64,15 +64,19 @@ std::string registration_text(const Facts& facts, const Driver& driver) {
         return driver.standing == Driver::Leftover ? "leftover" : "not registered";
     if (!store->variable.empty())
         return "only by " + store->variable;
+    if (store->kind == Store::Directory &&
+        mark_from(findings, [&](const Finding& f) { return f.subject == entry->path; }) == Mark::Error)
+        return entry->name + " is faulty";
     return store->kind == Store::Adapters      ? "by its adapter"
            : store->kind == Store::RegistryKey ? "in the registry"
                                                : entry->name;
 }
 
-void show_driver(Page& page, const Facts& facts, const Driver& driver, Mark mark, size_t id_width) {
+void show_driver(Page& page, const Facts& facts, const Findings& findings, const Driver& driver, Mark mark,
+                 size_t id_width) {
     const std::string margin(4 + id_width, ' ');
     page.spread({"  ", page.mark(mark), {padded(driver.id, id_width), Ink::Bold}, headline_of(driver)},
-                {registration_text(facts, driver), Ink::Dim});
+                {registration_text(facts, findings, driver), Ink::Dim});
     std::map<std::string, size_t> devices;
     for (const Platform& platform : driver.probe.platforms)
         for (const Device& device : platform.devices)
@@ -112,7 +116,7 @@ void show_drivers(Page& page, const Facts& facts, const Findings& findings) {
         }
     }
     for (const auto& [mark, driver] : shown)
-        show_driver(page, facts, *driver, mark, std::max(id_width, driver->id.size() + 2));
+        show_driver(page, facts, findings, *driver, mark, std::max(id_width, driver->id.size() + 2));
     for (const auto& [state, ids] : folded)
         page.paragraph({"  ", page.mark(Mark::Idle)}, {format("{}: {}", state, join(ids, ", ")), Ink::Dim});
     if (shown.empty() && folded.empty())

@@ -3,7 +3,7 @@
 #include "base/ranges.h"
 #include "model/queries.h"
 
-#include <array>
+#include <algorithm>
 #include <cmath>
 
 namespace icd {
@@ -16,12 +16,11 @@ std::string spelled_rate(double rate) {
 }
 
 std::string bar(const Style& style, double share) {
-    constexpr std::array<std::string_view, 8> eighths{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
-    const auto length = static_cast<size_t>(std::clamp(share, 0.0, 1.0) * bar_width * 8);
+    const auto halves = static_cast<size_t>(std::clamp(share, 0.0, 1.0) * bar_width * 2);
     std::string text;
-    for (size_t i = 0; i < length / 8; ++i)
-        text += style.unicode ? "█" : "#";
-    return padded(text + std::string(style.unicode ? eighths[length % 8] : ""), bar_width + 2);
+    for (size_t i = 0; i < halves / 2; ++i)
+        text += style.unicode ? "━" : "#";
+    return padded(text + (style.unicode && halves % 2 == 1 ? "╸" : ""), bar_width + 2);
 }
 
 void show_rates(Page& page, const Measurement& measurement, bool transfers) {
@@ -76,9 +75,11 @@ void show_measurements(Page& page, const Facts& facts, const Verification& verif
             continue;
         show_rates(page, measurement, false);
         show_method(page, measurement);
+        if (!any_of(measurement.rates, is_transfer))
+            continue;
+        page.blank_line();
         show_rates(page, measurement, true);
-        if (const Gpu* gpu = gpu_of(facts, test.device);
-            gpu && !gpu->link.empty() && any_of(measurement.rates, is_transfer))
+        if (const Gpu* gpu = gpu_of(facts, test.device); gpu && !gpu->link.empty())
             page.line({"    ", {"PCIe link, before the test: " + gpu->link, Ink::Dim}});
     }
 }
