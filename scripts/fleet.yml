@@ -4,7 +4,7 @@
   hosts: all
   gather_facts: false
   vars:
-    source: "{{ icd_doctor_source | default(playbook_dir ~ '/../build/icd-doctor') }}"
+    source: "{{ icd_doctor_source | default(playbook_dir ~ '/../build/icd-doctor') | expanduser | realpath }}"
     repairing: "{{ icd_doctor_fix | default(false) | bool }}"
   tasks:
     - name: Install icd-doctor
@@ -23,6 +23,7 @@
         - name: Make a place for it
           ansible.builtin.tempfile:
             state: directory
+            path: "{{ icd_doctor_scratch | default(omit) }}"
           register: place
           changed_when: false
 
@@ -39,8 +40,9 @@
           vars:
             writes: "{{ repairing and not ansible_check_mode }}"
           register: doctor
-          changed_when: repairing and doctor.rc in [0, 1] and (doctor.stdout | from_json).edits | length > 0
-          failed_when: doctor.rc not in [0, 1]
+          changed_when: repairing and doctor.rc in [0, 1] and doctor.stdout != '' and (doctor.stdout | from_json).edits | length > 0
+          # The dynamic linker also exits with 1, on a host whose glibc is too old.
+          failed_when: doctor.rc not in [0, 1] or doctor.stdout == ''
       always:
         - name: Remove the copy
           ansible.builtin.file:
@@ -77,5 +79,11 @@
         msg: "{{ item.1 | map(attribute='inventory_hostname') | sort | join(', ') }}: {{ item.0 }}"
       loop: "{{ ansible_play_hosts | map('extract', hostvars) | groupby('outcome') }}"
       loop_control:
-        label: "{{ item.1 | length }} of {{ ansible_play_hosts | length }}"
+        label: "{{ item.1 | length }} of {{ ansible_play_hosts_all | length }}"
+      run_once: true
+
+    - name: Name the hosts that could not be examined
+      ansible.builtin.debug:
+        msg: "{{ ansible_play_hosts_all | difference(ansible_play_hosts) | sort | join(', ') }}: not examined"
+      when: ansible_play_hosts != ansible_play_hosts_all
       run_once: true

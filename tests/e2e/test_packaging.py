@@ -92,3 +92,12 @@ def test_the_playbook_on_three_hosts(m):
     assert play("-e", "icd_doctor_fix=true")[1] == changed == [("a", "1"), ("b", "1"), ("c", "2")]
     out, changed = play("-e", "icd_doctor_fix=true")
     assert changed == [("a", "0"), ("b", "0"), ("c", "0")] and "a, b, c: acme device" in out
+
+
+def test_the_playbook_shows_why_a_host_cannot_run_the_program(m):
+    require(shutil.which("ansible-playbook", path=m.env["PATH"]), "ansible-core")
+    m.write("too-new", "#!/bin/sh\necho \"$0: version GLIBC_2.99 not found\" >&2\nexit 1\n", 0o755)
+    m.write("hosts", f"old icd_doctor_source=too-new icd_doctor_scratch={m.lib}\nnew icd_doctor_source={BUILD}/icd-doctor\n"
+                     f"[all:vars]\nansible_connection=local\nansible_python_interpreter=/usr/bin/python3\nicd_doctor_options={['--search-only', '--vendors-dir', str(m.vendors)]}\n")
+    out = m.execute(["ansible-playbook", "-i", "hosts", SOURCE / "scripts/fleet.yml"], timeout=600).stdout
+    assert re.search(f"{m.lib}/.*GLIBC_2.99 not found", out) and "old: not examined" in out and "1 of 2" in out
