@@ -1,4 +1,6 @@
+#include "base/ranges.h"
 #include "cli/commands.h"
+#include "os/files.h"
 #include "os/system.h"
 #include "report/json.h"
 #include "report/markdown.h"
@@ -7,7 +9,7 @@
 namespace icd {
 namespace {
 
-Identity identity_of(const Host& host) {
+Identity identity_of(const Host& host, const std::string& text) {
     Identity identity{{host.user.home}, {host.user.name}, os::host_name()};
     if (host.caller) {
         identity.homes.push_back(host.caller->home);
@@ -17,6 +19,14 @@ Identity identity_of(const Host& host) {
         identity.homes.push_back(host.variable(name).value_or(""));
     for (const char* name : {"USER", "LOGNAME", "USERNAME", "SUDO_USER"})
         identity.users.push_back(host.variable(name).value_or(""));
+    // Looked up one by one, because a directory service may refuse to list its accounts.
+    for (const std::string& name : possible_user_names(text))
+        if (const auto person = os::find_person(name)) {
+            identity.homes.push_back(person->home);
+            identity.users.push_back(person->name);
+        }
+    erase_where(identity.homes, [](const std::string& home) { return home.empty(); });
+    append(identity.homes, mapped(identity.homes, os::real_path));
     return identity;
 }
 
@@ -34,7 +44,8 @@ void redact(Finding& finding, const Identity& identity) {
 
 int run_report(const Invocation& invocation) {
     const Examination examination = examine(invocation.request());
-    const Identity identity = identity_of(examination.facts.host);
+    const Identity identity =
+        identity_of(examination.facts.host, as_markdown(examination, examination.diagnosis.findings));
     Findings findings = examination.diagnosis.findings;
     for (Finding& finding : findings)
         redact(finding, identity);

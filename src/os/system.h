@@ -38,6 +38,8 @@ bool elevated();
 unsigned user_id();
 Account current_account();
 std::optional<Account> find_account(unsigned id);
+/// Nothing for the system's own accounts, such as `bin`.
+std::optional<Account> find_person(const std::string& name);
 /// The groups that this process has now.
 std::vector<unsigned> session_groups();
 /// The number, for a group without a name.

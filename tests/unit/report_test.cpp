@@ -17,6 +17,10 @@ TEST(Redaction, TakesOutNamesAndLeavesTheirLookAlikes) {
     EXPECT_EQ(redacted("/u/al/lib /usr/local /u/alice al@NODE7", identity), "~/lib /usr/local /u/alice <user>@<host>");
     EXPECT_EQ(redacted(R"(C:\Users\Jo Smith\x.dll)", identity), R"(C:\Users\<user>\x.dll)");
     EXPECT_EQ(redacted("GPU-8f2c11aa,1", identity), "GPU-<uuid>,1");
+    EXPECT_EQ(redacted("GPU-DEADBEEF,MIG-8932f937-d72c", identity), "GPU-<uuid>,MIG-<uuid>");
+    EXPECT_EQ(redacted("/net/login.example.org/x", identity), "/net/login.<domain>/x");
+    EXPECT_EQ(redacted("/mnt/c/Users/Jo Smith/lib", identity), "/mnt/c/Users/<user>/lib");
+    EXPECT_EQ(redacted(R"(x.so\nal/y.so)", identity), R"(x.so\n<user>/y.so)");
 }
 
 TEST(Redaction, AUserNamedAfterAVendorDoesNotEraseTheDriver) {

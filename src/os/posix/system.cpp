@@ -115,6 +115,12 @@ std::optional<Account> find_account(unsigned id) {
     return Account{record.pw_name, record.pw_dir, id, record.pw_gid, {groups.begin(), groups.end()}};
 }
 
+std::optional<Account> find_person(const std::string& name) {
+    constexpr unsigned first_person = 1000; // UID_MIN of login.defs, on every current distribution.
+    const passwd* record = getpwnam(name.c_str());
+    return record && record->pw_uid >= first_person ? find_account(record->pw_uid) : std::nullopt;
+}
+
 Account current_account() {
     return find_account(user_id()).value_or(Account{std::to_string(user_id()), "", user_id(), getegid(), {}});
 }

@@ -112,6 +112,10 @@ std::optional<Account> find_account(unsigned /*id*/) {
     return std::nullopt;
 }
 
+std::optional<Account> find_person(const std::string& /*name*/) {
+    return std::nullopt;
+}
+
 std::vector<unsigned> session_groups() {
     return {};
 }
