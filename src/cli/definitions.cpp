@@ -57,7 +57,7 @@ const std::vector<OptionDefinition>& option_definitions() {
     constexpr std::string_view examining = "scan fix undo verify isolate devices sdk report";
     static const std::vector<OptionDefinition> table{
         {"--write", "", "fix undo", "Make the changes"},
-        {"--driver", "PATH", "scan fix verify isolate devices report", "Trust this driver, and have fix register it",
+        {"--driver", "PATH", "scan fix verify isolate devices report", "Trust this driver; fix also registers it",
          true},
         {"--disable", "NAME", "fix", "Keep this driver or entry out of service", true},
         {"--app", "PATH", "scan fix verify devices report", "Go by the loader that this program or library gets"},

@@ -8,14 +8,17 @@ namespace icd {
 int run_devices(const Invocation& invocation) {
     const Examination examination = examine(invocation.request(), true);
     const std::vector<ListedDevice> devices = list_devices(examination.facts);
-    Findings errors = examination.diagnosis.findings;
-    erase_where(errors, [](const Finding& finding) { return finding.severity != Severity::Error; });
+    // Only what keeps a device off the list.
+    Findings obstacles = examination.diagnosis.findings;
+    erase_where(obstacles, [](const Finding& finding) {
+        return finding.severity != Severity::Error && finding.code != Code::DriverUntrusted;
+    });
     Page page(invocation.style());
     show_devices(page, devices);
-    show_findings(page, errors);
-    page.line(
-        {{(devices.empty() ? "No device" : counted(devices.size(), "device")) + tally(errors) + ".", ink_of(errors)}});
-    print(invocation.has("--json") ? devices_json(devices, errors) : page.text());
+    show_findings(page, obstacles);
+    page.line({{(devices.empty() ? "No device" : counted(devices.size(), "device")) + tally(obstacles) + ".",
+                ink_of(obstacles)}});
+    print(invocation.has("--json") ? devices_json(devices, obstacles) : page.text());
     return status_well;
 }
 

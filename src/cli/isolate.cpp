@@ -17,6 +17,7 @@ namespace icd {
 namespace {
 
 using Drivers = std::vector<const Driver*>;
+using Reasons = std::map<std::string, std::string>;
 
 void check_usage(const Invocation& invocation) {
     const bool named = !invocation.operands.empty();
@@ -69,6 +70,21 @@ Drivers working_drivers(Facts& facts, bool registered_only) {
     return drivers;
 }
 
+/// The ids of registered drivers that may have a device and are not taken, each with the reason.
+Reasons passed_over(const Facts& facts, const Drivers& taken) {
+    Reasons reasons;
+    for (const Driver& driver : facts.drivers) {
+        const Probe& probe = driver.probe;
+        if (!driver.native || !registration_of(facts, driver) || has(taken, &driver))
+            continue;
+        if (!driver.user_owned.empty())
+            reasons[driver.id] = "an ordinary user could replace it";
+        else if (probe.died() || probe.ending == Probe::LoadFailed)
+            reasons[driver.id] = probe.died() ? "it " + describe_death(probe) : "it cannot be loaded";
+    }
+    return reasons;
+}
+
 int write_directory(const Invocation& invocation, const Facts& facts, const Drivers& drivers) {
     const std::map<std::string, Shell> shells{
         {"sh", Shell::Sh}, {"fish", Shell::Fish}, {"cmd", Shell::Cmd}, {"powershell", Shell::PowerShell}};
@@ -119,6 +135,8 @@ int run_each(const Invocation& invocation, const Facts& facts, const Drivers& dr
                     padded(outcome, 26),
                     {format("{:.1f} s", watch.seconds()), Ink::Dim}});
     }
+    for (const auto& [id, reason] : invocation.operands.empty() ? passed_over(facts, drivers) : Reasons())
+        table.paragraph({"  ", table.mark(Mark::Warning), {padded(id + " ", 18), Ink::Bold}}, "skipped: " + reason);
     table.line({{format("{} passed, {} failed.", drivers.size() - failures, failures),
                  failures == 0 ? Ink::Good : Ink::Error}});
     os::write(os::Stream::Error, "\n" + table.text());
@@ -132,6 +150,9 @@ int run_isolate(const Invocation& invocation) {
     Facts facts = discover_with_operands(invocation);
     const Drivers drivers = invocation.operands.empty() ? working_drivers(facts, !invocation.has("--all"))
                                                         : named_drivers(invocation, facts);
+    if (invocation.operands.empty() && (!invocation.has("--each") || drivers.empty()))
+        for (const auto& [id, reason] : passed_over(facts, drivers))
+            tell_user(format("warning: {} is left out: {}", id, reason));
     if (drivers.empty()) {
         const std::string message = format("no {}driver has a device; `icd-doctor scan` says why",
                                            invocation.has("--all") ? "" : "registered ");

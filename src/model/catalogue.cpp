@@ -138,7 +138,7 @@ const std::vector<CatalogueRow>& catalogue() {
          "error if the default loader loses a device, else warning",
          "Loaders differ. All take one directory in OCL_ICD_VENDORS, and NVIDIA's needs a trailing slash. Only ocl-icd "
          "takes a file there, or reads OPENCL_VENDOR_PATH. Only the others read OCL_ICD_FILENAMES, and an empty item "
-         "in it hangs them.",
+         "in it hangs them. ONEAPI_DEVICE_SELECTOR takes backend:devices terms, joined by semicolons.",
          "Two directories joined by a colon; an empty value; quotes that cmd kept; an append to a variable that was "
          "unset.",
          "Correct the variable where it is set, or unset it."},

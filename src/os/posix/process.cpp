@@ -20,7 +20,7 @@ namespace icd::os {
 namespace {
 
 constexpr int result_descriptor = 3;
-constexpr std::array stop_signals{SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+constexpr std::array stop_signals{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGALRM};
 
 std::atomic<int> interruption{0};
 std::atomic<pid_t> attached_child{0};
