@@ -1,11 +1,12 @@
 #include "discover/sdk.h"
 #include "base/errors.h"
-#include "base/paths.h"
+#include "base/ranges.h"
 #include "cli/commands.h"
 #include "diagnose/diagnose.h"
 #include "diagnose/wording.h"
 #include "discover/discover.h"
 #include "discover/host.h"
+#include "os/files.h"
 #include "os/terminal.h"
 #include "probe/survey.h"
 #include "probe/trial_build.h"
@@ -16,12 +17,13 @@
 namespace icd {
 namespace {
 
-std::string find_compiler(const Host& host) {
-    for (const std::string& name :
-         {host.variable("CC").value_or(""), std::string("cc"), std::string("gcc"), std::string("clang")})
-        if (std::string path = has_separator(name) && !contains(name, " ") ? name : find_program(host, name);
-            !path.empty())
-            return path;
+/// The variable holds a path, or a command with its options.
+Strings find_compiler(const Host& host, const std::string& variable, std::string_view usual_names) {
+    if (const std::string chosen = host.variable(variable).value_or(""); !trim(chosen).empty())
+        return os::status(chosen).kind == FileKind::Regular ? Strings{chosen} : words(chosen);
+    for (const std::string& name : words(usual_names))
+        if (const std::string path = find_program(host, name); !path.empty())
+            return {path};
     return {};
 }
 
@@ -40,24 +42,29 @@ int run_sdk(const Invocation& invocation) {
     Facts facts = discover(invocation.request());
     probe_everything(facts);
     Sdk sdk = find_sdk(facts);
-    if (!invocation.has("--print"))
-        sdk.trial = try_building(facts, sdk, find_compiler(facts.host));
+    if (!invocation.has("--print")) {
+        sdk.trial = try_building(facts, sdk, find_compiler(facts.host, "CC", "cc gcc clang"));
+        sdk.bindings_trial = try_bindings(sdk, find_compiler(facts.host, "CXX", "c++ g++ clang++"));
+    }
     const Findings findings = judge_sdk(facts, sdk);
     const Shell shell = shell_of(facts);
 
     Page page(invocation.style());
     if (!invocation.has("--print"))
         show_sdk(page, sdk, shell);
-    if (!findings.empty()) {
+    if (!findings.empty())
         show_findings(page, findings);
+    if (count_of(findings, Severity::Error) > 0)
         page.line({{"OpenCL programs cannot be built here yet.", Ink::Error}});
-    }
     if (!invocation.has("--print"))
         print(invocation.has("--json") ? sdk_json(sdk, findings) : page.text());
     else if (findings.empty())
         print(in_form(invocation.value("--print"), sdk, shell));
     else
         os::write(os::Stream::Error, page.text());
+    if (findings.empty() && invocation.value("--print") == "flags" && shell == Shell::Sh &&
+        as_flags(sdk, shell) != join(sdk.flags(), " "))
+        tell_user("note: a path is quoted, which $(...) does not undo. Put eval before the compiler's command.");
     return status_for(findings);
 }
 

@@ -1,6 +1,7 @@
 #include "base/ranges.h"
 #include "diagnose/diagnose.h"
 #include "diagnose/wording.h"
+#include "model/queries.h"
 
 namespace icd {
 
@@ -40,6 +41,21 @@ Findings judge_sdk(const Facts& facts, const Sdk& sdk) {
              "a small OpenCL program does not build or start",
              compilers_words(sdk.trial.detail),
              {{"Check that the compiler can build any program at all, and that the headers are whole."}}});
+    if (sdk.bindings_trial.outcome == TrialBuild::Failed && sdk.trial.outcome != TrialBuild::Failed)
+        findings.push_back({Code::BuildFailed,
+                            Severity::Warning,
+                            sdk.bindings(),
+                            format("the C++ bindings do not compile with {}", sdk.bindings_trial.compiler),
+                            compilers_words(sdk.bindings_trial.detail),
+                            {{"Install bindings of the same release as the headers. C programs are not affected."}}});
+    if (const Loader* loader = default_loader(facts); loader && loader->probe.works() && sdk.link_library &&
+                                                      sdk.trial.outcome == TrialBuild::Ran && sdk.trial.platforms == 0)
+        findings.push_back({Code::LoaderMissesDriver,
+                            Severity::Warning,
+                            sdk.link_library->path,
+                            format("the trial program saw no platform, though {} has a device", loader->path()),
+                            {"Some compilers, such as conda's, tie a program to the loader that it was linked with."},
+                            {{"says why", doctor_command(facts, {"scan", "--app", sdk.link_library->path})}}});
     return findings;
 }
 

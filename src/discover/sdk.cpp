@@ -8,6 +8,7 @@
 #include "formats/import_library.h"
 #include "formats/pe.h"
 #include "model/queries.h"
+#include "os/files.h"
 
 #include <array>
 
@@ -134,7 +135,10 @@ private:
         if (site_.host.windows)
             add_below({R"(C:\Program Files (x86)\Intel\oneAPI\compiler\latest)", R"(C:\vcpkg\installed\x64-windows)",
                        R"(C:\msys64\ucrt64)", R"(C:\msys64\mingw64)"});
-        return all;
+        // A build runs in another directory than we do.
+        return mapped(all, [](const std::string& path) {
+            return is_absolute(path) ? path : normalized(os::absolute_path(path));
+        });
     }
 
     Site site_;

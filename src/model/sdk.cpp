@@ -5,6 +5,12 @@
 
 namespace icd {
 
+std::string Sdk::bindings() const {
+    const Headers* found = first_where(
+        headers, [&](const Headers& h) { return !h.bindings.empty() && (h.is_standard || &h == headers.data()); });
+    return found ? found->bindings : "";
+}
+
 unsigned Sdk::target_version() const {
     unsigned target = 300;
     for (const unsigned version : {headers.empty() ? 0 : headers.front().version, loader_version, device_version})
@@ -21,9 +27,10 @@ Strings Sdk::include_directories() const {
 
 Strings Sdk::flags() const {
     Strings all{format("-DCL_TARGET_OPENCL_VERSION={}", target_version())};
-    if (!headers.empty() && !headers.front().bindings.empty())
+    // 200 is the bindings' own minimum. Those of February 2023 do not compile with 120 under a higher target.
+    if (!bindings().empty())
         append(all, {format("-DCL_HPP_TARGET_OPENCL_VERSION={}", target_version()),
-                     format("-DCL_HPP_MINIMUM_OPENCL_VERSION={}", std::min(target_version(), 120U))});
+                     format("-DCL_HPP_MINIMUM_OPENCL_VERSION={}", std::min(target_version(), 200U))});
     if (!headers.empty() && !headers.front().is_standard)
         all.push_back("-I" + headers.front().directory);
     // With -I, the toolkit's own OpenCL headers would come before the system's.

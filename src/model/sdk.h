@@ -29,6 +29,7 @@ struct TrialBuild {
     Outcome outcome = NotTried;
     std::string compiler;
     std::string detail; ///< What it printed, or why it went no further.
+    size_t platforms = 0;
 };
 
 /// What there is here for building OpenCL programs.
@@ -42,8 +43,11 @@ struct Sdk {
     unsigned device_version = 0; ///< The lowest of any device.
     bool needs_rpath = false;
     TrialBuild trial;
+    TrialBuild bindings_trial;
 
     bool is_complete() const { return !headers.empty() && link_library; }
+    /// The header of the C++ bindings that the flags lead to. Empty if there is none.
+    std::string bindings() const;
     unsigned target_version() const;
     Strings include_directories() const;
     Strings flags() const;

@@ -24,34 +24,69 @@ bool succeeded(const os::Termination& end) {
     return end.how == os::Termination::Exited && end.status == 0;
 }
 
+std::string words_of(const os::Termination& end) {
+    return end.output.empty() ? end.reason : end.output;
+}
+
+std::string title_of(Strings compiler) {
+    compiler.front() = file_name(compiler.front());
+    return join(compiler, " ");
+}
+
+std::optional<TrialBuild> obstacle_to(const Sdk& sdk, const Strings& compiler) {
+    const char* why = compiler.empty()          ? "no compiler is on PATH"
+                      : !sdk.is_complete()      ? "something is missing"
+                      : !os::can_make_scratch() ? "no temporary directory is writable"
+                                                : nullptr;
+    return why ? std::optional(TrialBuild{TrialBuild::NotTried, "", why}) : std::nullopt;
+}
+
+TrialBuild compile(const Sdk& sdk, const Strings& compiler, const Strings& arguments) {
+    constexpr double compiler_seconds = 120;
+    os::Command build{compiler, {}};
+    append(build.arguments, arguments);
+    append(build.arguments, sdk.flags());
+    const os::Termination end = os::run_captured(build, compiler_seconds);
+    if (succeeded(end))
+        return {TrialBuild::BuiltOnly, title_of(compiler), ""};
+    return {TrialBuild::Failed, title_of(compiler),
+            end.how == os::Termination::NotStarted
+                ? format("cannot run {}, which CC or CXX names: {}", compiler.front(), end.reason)
+                : words_of(end)};
+}
+
 } // namespace
 
-TrialBuild try_building(const Facts& facts, const Sdk& sdk, const std::string& compiler) {
-    if (compiler.empty() || !sdk.is_complete())
-        return {TrialBuild::NotTried, compiler, compiler.empty() ? "no C compiler is on PATH" : "something is missing"};
-    if (!os::can_make_scratch())
-        return {TrialBuild::NotTried, compiler, "no temporary directory is writable"};
-    constexpr double compiler_seconds = 120;
+TrialBuild try_building(const Facts& facts, const Sdk& sdk, const Strings& compiler) {
+    if (const auto obstacle = obstacle_to(sdk, compiler))
+        return *obstacle;
     const os::ScratchDirectory scratch;
     const std::string source = join_path(scratch.path(), "trial.c");
     const std::string output = join_path(scratch.path(), facts.host.windows ? "trial.exe" : "trial");
     os::write_scratch_file(source, program);
-    os::Command build{{compiler, source, "-o", output}, {}};
-    append(build.arguments, sdk.flags());
-    if (const os::Termination end = os::run_captured(build, compiler_seconds); !succeeded(end))
-        return {TrialBuild::Failed, compiler, end.output.empty() ? end.reason : end.output};
+    TrialBuild trial = compile(sdk, compiler, {source, "-o", output});
+    if (trial.outcome == TrialBuild::Failed)
+        return trial;
 
     const Loader* loader = default_loader(facts);
     if (loader ? !loader->untrusted.empty() || loader->probe.ending != Probe::Finished : facts.host.elevated)
-        return {TrialBuild::BuiltOnly, compiler, "it was not run; scan says why"};
+        return {TrialBuild::BuiltOnly, trial.compiler, "it was not run; scan says why"};
     const os::Termination end =
         os::run_captured({{output}, loader ? Launcher(facts).job_for(*loader).environment : EnvironmentChanges()},
                          facts.request.timeout);
     const size_t answer = end.output.rfind("platforms=");
     if (!succeeded(end) || answer == std::string::npos)
-        return {TrialBuild::Failed, compiler, end.output.empty() ? end.reason : end.output};
-    return {TrialBuild::Ran, compiler,
-            counted(parse_number(trim(end.output.substr(answer + 10))).value_or(0), "platform")};
+        return {TrialBuild::Failed, trial.compiler, words_of(end)};
+    return {TrialBuild::Ran, trial.compiler, "", parse_number(trim(end.output.substr(answer + 10))).value_or(0)};
+}
+
+TrialBuild try_bindings(const Sdk& sdk, const Strings& compiler) {
+    if (sdk.bindings().empty() || obstacle_to(sdk, compiler))
+        return {};
+    const os::ScratchDirectory scratch;
+    const std::string source = join_path(scratch.path(), "trial.cpp");
+    os::write_scratch_file(source, format("#include <{}>\n", sdk.bindings()));
+    return compile(sdk, compiler, {"-fsyntax-only", "-w", source});
 }
 
 } // namespace icd

@@ -5,7 +5,11 @@
 
 namespace icd {
 
-/// Builds a small program with the advised flags, and runs it where that is safe. `compiler` may be empty.
-TrialBuild try_building(const Facts& facts, const Sdk& sdk, const std::string& compiler);
+// A compiler is a command, such as `ccache gcc`. It is empty where none was found.
+
+/// Builds a small program with the advised flags, and runs it where that is safe.
+TrialBuild try_building(const Facts& facts, const Sdk& sdk, const Strings& compiler);
+/// Compiles the C++ bindings with those flags.
+TrialBuild try_bindings(const Sdk& sdk, const Strings& compiler);
 
 } // namespace icd

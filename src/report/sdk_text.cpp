@@ -47,13 +47,21 @@ std::string as_flags(const Sdk& sdk, Shell shell) {
 }
 
 std::string as_cmake(const Sdk& sdk) {
+    const LinkLibrary library = sdk.link_library.value_or(LinkLibrary());
+    // Given a full path, CMake adds an RPATH, and the program would get another loader than the flags give it.
+    const bool by_name = ends_with(library.path, ".so") && !library.is_standard && !sdk.needs_rpath;
     return format("# Then: target_link_libraries(your_target PRIVATE OpenCL::OpenCL)\n"
-                  "add_library(OpenCL::OpenCL INTERFACE IMPORTED)\n"
+                  "if(NOT TARGET OpenCL::OpenCL)\n"
+                  "  add_library(OpenCL::OpenCL INTERFACE IMPORTED)\n"
+                  "endif()\n"
                   "target_include_directories(OpenCL::OpenCL INTERFACE {})\n"
                   "target_compile_definitions(OpenCL::OpenCL INTERFACE {})\n"
-                  "target_link_libraries(OpenCL::OpenCL INTERFACE {})\n",
+                  "{}target_link_libraries(OpenCL::OpenCL INTERFACE {})\n",
                   join(mapped(sdk.include_directories(), cmake_quoted), " "), join(definitions_of(sdk), " "),
-                  cmake_quoted(sdk.link_library.value_or(LinkLibrary()).path));
+                  by_name ? format("target_link_options(OpenCL::OpenCL INTERFACE {})\n",
+                                   cmake_quoted("-L" + parent_of(library.path)))
+                          : "",
+                  by_name ? "-lOpenCL" : cmake_quoted(library.path));
 }
 
 std::string as_msbuild(const Sdk& sdk) {
@@ -86,10 +94,13 @@ void show_sdk(Page& page, const Sdk& sdk, Shell shell) {
     }
     if (sdk.headers.empty())
         row(Mark::Error, "Headers", "not found");
+    else if (sdk.bindings().empty())
+        row(Mark::Idle, "C++ bindings", "none (opencl-clhpp-headers has them)");
     else
-        row(sdk.headers.front().bindings.empty() ? Mark::Idle : Mark::Good, "C++ bindings",
-            sdk.headers.front().bindings.empty() ? "none (opencl-clhpp-headers has them)"
-                                                 : sdk.headers.front().bindings);
+        row(sdk.bindings_trial.outcome == TrialBuild::Failed ? Mark::Warning : Mark::Good, "C++ bindings",
+            sdk.bindings() + (sdk.bindings_trial.outcome == TrialBuild::BuiltOnly
+                                  ? ", compiled with " + sdk.bindings_trial.compiler
+                                  : ""));
     row(sdk.link_library ? Mark::Good : Mark::Error, "Link library",
         sdk.link_library ? sdk.link_library->path : "not found");
     if (sdk.cuda)
@@ -105,8 +116,8 @@ void show_sdk(Page& page, const Sdk& sdk, Shell shell) {
                                               : Mark::Idle,
         "Trial program",
         trial.outcome == TrialBuild::Ran
-            ? format("built with {}, ran, and saw {}", file_name(trial.compiler), trial.detail)
-        : trial.outcome == TrialBuild::BuiltOnly ? format("built with {}; {}", file_name(trial.compiler), trial.detail)
+            ? format("built with {}, ran, and saw {}", trial.compiler, counted(trial.platforms, "platform"))
+        : trial.outcome == TrialBuild::BuiltOnly ? format("built with {}; {}", trial.compiler, trial.detail)
         : trial.outcome == TrialBuild::Failed    ? "failed"
                                                  : "not built: " + trial.detail);
     page.blank_line();

@@ -1,13 +1,16 @@
 """devices, sdk, explain and report."""
 
 import json
+import os
 import re
 import shlex
 import shutil
 import socket
 from xml.etree import ElementTree
 
-from machine import FIXTURES, SOURCE, Report, for_arm64, system_library
+import pytest
+
+from machine import FIXTURES, NOBODY, SOURCE, Report, for_arm64, needs_root, require, system_library
 
 
 def test_devices_agree_with_clinfo(m):
@@ -62,6 +65,43 @@ def test_an_incomplete_sdk(m):
     assert m.run("sdk", "--print", "flags", status=1).stdout == ""
 
 
+@pytest.mark.parametrize("version", ["1.1", "1.2", "2.0", "3.0"])
+def test_the_flags_compile_the_cpp_bindings(m, version):
+    m.registered(version=f"OpenCL {version} test")
+    install_sdk(m)
+    assert "CL/opencl.hpp, compiled with c++" in m.run("sdk").stdout
+
+
+def test_bindings_that_do_not_compile_are_a_warning(m):
+    install_sdk(m)
+    m.write("my sdk/include/CL/opencl.hpp", "#error too old\n")
+    assert "too old" in m.json("sdk").only("warning build-failed")
+
+
+def test_cc_may_be_a_command_and_is_named_when_it_is_missing(m):
+    install_sdk(m)
+    assert "built with env gcc -O1" in m.run("sdk", CC="env gcc -O1").stdout
+    assert "cannot run /gone/gcc, which CC" in m.json("sdk", status=1, CC="/gone/gcc").only("error build-failed")
+
+
+def test_a_compiler_that_ties_programs_to_a_blind_loader(m):
+    m.registered()
+    install_sdk(m)
+    m.write("tied/libOpenCL.so.1", (FIXTURES / "loader.so").read_bytes().replace(b".icd\0", b".xyz\0"))
+    assert "saw no platform" in m.json("sdk", CC=f"cc -Wl,-rpath,{m.root}/tied").only("warning loader-misses-driver")
+
+
+@pytest.mark.parametrize("before", ["", "find_package(OpenCL)"])
+def test_the_cmake_form_builds_a_program_that_gets_the_usual_loader(m, before):
+    require(shutil.which("cmake", path=m.env["PATH"]), "cmake")
+    install_sdk(m)
+    m.write("app/app.c", "#include <CL/cl.h>\nint main(void) { cl_uint n; return clGetPlatformIDs(0, 0, &n); }\n")
+    m.write("app/CMakeLists.txt", f"cmake_minimum_required(VERSION 3.13)\nproject(app C)\n{before}\n" + m.run("sdk", "--print", "cmake", OPENCL_ROOT="my sdk").stdout
+            + "add_executable(app app.c)\ntarget_link_libraries(app PRIVATE OpenCL::OpenCL)\n")
+    built = m.execute(["sh", "-c", "cmake -S app -B out && cmake --build out && ldd out/app"])
+    assert built.returncode == 0 and "my sdk" not in re.search("libOpenCL.so.1 => .*", built.stdout)[0], built.stderr
+
+
 def test_a_trial_build_that_fails(m):
     install_sdk(m)
     m.write("my sdk/include/CL/cl.h", "#error cut short\n")
@@ -85,6 +125,30 @@ def test_a_report_is_safe_to_post(m):
     for text in (m.run("report").stdout, json.dumps(m.json("report"))):
         assert "~/libacme.so" in text and "LD_LIBRARY_PATH=/scratch/<user>/lib" in text
         assert not re.search(r"casey|robin|s3cret|8f2c11aa|1324021000777", re.sub(r"\\+x00", "", text)) and (host == "localhost" or f"{host} GPU" not in text)
+
+
+def test_a_report_hides_a_home_that_is_reached_through_a_link(m):
+    m.driver(path=m.root / "gpfs/jane.smith/libacme.so")
+    (m.root / "link").symlink_to(m.root / "gpfs/jane.smith")
+    text = m.run("report", HOME=m.root / "link", LD_LIBRARY_PATH=m.root / "link").stdout
+    assert "~/libacme.so" in text and "jane.smith" not in text
+
+
+@needs_root
+def test_a_report_hides_other_accounts(m):
+    os.chown(m.registered(), NOBODY.pw_uid, -1)
+    m.entry("theirs.icd", f"/data/{NOBODY.pw_name}/bin/libx.so\n")
+    for text in (m.run("report").stdout, json.dumps(m.json("report"))):
+        assert "/data/<user>/bin/libx.so" in text and NOBODY.pw_name not in text
+
+
+@needs_root
+def test_devices_and_each_say_which_driver_root_left_out(m):
+    m.registered("good")
+    os.chown(m.registered("theirs"), NOBODY.pw_uid, -1)
+    assert "libtheirs.so" in m.json("devices").only("warning driver-untrusted")
+    assert re.search("theirs +skipped: an ordinary user could replace it", m.run("isolate", "--each", "--", "true").stderr)
+    assert "theirs is left out" in m.run("isolate", "--all", "--output", "only").stderr
 
 
 def test_colour_and_plain_marks(m):
