@@ -1,5 +1,6 @@
 #include "discover/classify.h"
 
+#include "base/escape.h"
 #include "base/paths.h"
 #include "base/ranges.h"
 #include "formats/elf.h"
@@ -13,12 +14,23 @@ constexpr std::string_view entry_point = "clGetExtensionFunctionAddress";
 /// Loaders are a few hundred KiB. Drivers reach hundreds of MiB, and are not worth reading whole.
 constexpr uint64_t largest_loader = 8 << 20;
 
+/// Where the C string that holds this byte begins. In NVIDIA's loader one follows machine code, with no NUL between.
+size_t start_of_string(std::string_view bytes, size_t at) {
+    const size_t start = bytes.rfind('\0', at) + 1;
+    const std::string_view before = bytes.substr(start, at - start);
+    if (printable(before) == before)
+        return start;
+    size_t after_code = at;
+    while (bytes[after_code - 1] >= ' ' && bytes[after_code - 1] <= '~')
+        --after_code;
+    return std::min(bytes.find('/', after_code), at);
+}
+
 /// The absolute paths among the C strings that end in `suffix`, with or without a final slash.
 Strings directories_ending(std::string_view bytes, std::string_view suffix) {
     Strings directories;
     for (size_t at = bytes.find(suffix); at != std::string_view::npos; at = bytes.find(suffix, at + 1)) {
-        const size_t start = bytes.rfind('\0', at) + 1;
-        const std::string text = until_nul(bytes.substr(start, 4096));
+        const std::string text = until_nul(bytes.substr(start_of_string(bytes, at), 4096));
         const std::string path = normalized(text);
         if (starts_with(text, "/") && ends_with(path, suffix) && !contains(text, "%"))
             add_once(directories, path);

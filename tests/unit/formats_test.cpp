@@ -64,6 +64,16 @@ TEST(LoaderStrings, NameTheKindAndTheDirectory) {
     EXPECT_EQ(traits_from_strings("OCL_ICD_FILENAMES\0/etc/OpenCL/vendors\0"s).kind, LoaderTraits::Khronos);
 }
 
+TEST(LoaderStrings, ADirectoryMayFollowMachineCode) {
+    using namespace std::string_literals;
+    // The bytes around it in NVIDIA's loader.
+    EXPECT_EQ(
+        traits_from_strings("\0\xF3\xC3\x48\x83\xC4\x08\xC3/etc/OpenCL/vendors/\0OCL_ICD_FILENAMES\0"s).directories,
+        Strings{"/etc/OpenCL/vendors"});
+    EXPECT_EQ(traits_from_strings("\0/opt/é/OpenCL/vendors\0"s).directories, Strings{"/opt/é/OpenCL/vendors"});
+    EXPECT_TRUE(traits_from_strings("\0reading /etc/OpenCL/vendors\0"s).directories.empty());
+}
+
 TEST(IcdText, APlainLineHasNoFlaw) {
     const IcdText text = parse_icd_text("/opt/my drivers/libacme.so.1\n");
     EXPECT_EQ(text.names, Strings{"/opt/my drivers/libacme.so.1"});
