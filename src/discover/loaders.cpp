@@ -26,6 +26,7 @@ void add_loader(Site& site, Facts& facts, Library library, const std::string& fo
     trace(format("loader {}", library.path));
     Loader loader;
     loader.untrusted = site.objection_to(library);
+    loader.replaceable = !loader.untrusted.empty();
     library.traits.descends = library.traits.kind == LoaderTraits::OclIcd && !site.prefix_holding(library.path).empty();
     if (!site.host.windows && library.kind == Library::Loader) // Not /lib/... beside /usr/lib/...
         library.path = join_path(site.disk.real_path(parent_of(library.path)), file_name(library.path));

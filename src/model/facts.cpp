@@ -9,6 +9,10 @@ std::string Driver::family() const {
     return vendor ? std::string(vendor->id) : library_stem(file_name(real_path));
 }
 
+std::string Driver::usual_entry_name() const {
+    return vendor ? std::string(vendor->entry_name) : family() + ".icd";
+}
+
 const Experiment* Driver::experiment(Experiment::Purpose purpose) const {
     const auto made = [&](const Experiment& e) { return e.purpose == purpose; };
     const Experiment* best = first_where(

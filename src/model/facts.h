@@ -112,6 +112,7 @@ struct Driver {
     const std::string& path() const { return library.path; }
     /// The same for all copies and versions of one driver.
     std::string family() const;
+    std::string usual_entry_name() const;
     const Experiment* experiment(Experiment::Purpose purpose) const;
 };
 
@@ -136,7 +137,8 @@ struct Loader {
     std::vector<size_t> stores;     ///< What it reads now.
     std::vector<size_t> layer_stores;
 
-    std::string untrusted; ///< It, or something that it would load.
+    std::string untrusted;    ///< It, or something that it would load.
+    bool replaceable = false; ///< The objection is to the loader itself.
     std::string not_run;
     Probe probe;
     std::optional<Probe> without_variables;

@@ -55,6 +55,13 @@ std::string Launcher::refusal(const Loader& loader) const {
     return loader.untrusted.empty() || facts_.host.caller ? "" : "an ordinary user could change what it loads";
 }
 
+bool Launcher::may_try(const Loader& loader) const {
+    const LoaderTraits& traits = loader.traits();
+    const bool sound_itself =
+        !loader.replaceable && !traits.reads_bundled_entries && !loader.cygwin && !facts_.host.offline;
+    return !traits.directories.empty() && (sound_itself || refusal(loader).empty());
+}
+
 Job Launcher::plain_job(bool untrusted) const {
     Job job;
     job.timeout = facts_.request.timeout;

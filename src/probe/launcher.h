@@ -14,6 +14,9 @@ public:
     std::string refusal(const Driver& driver) const;
     std::string refusal(const Loader& loader) const;
 
+    /// Whether it may be pointed at a directory of ours, where the entries that it usually reads do not matter.
+    bool may_try(const Loader& loader) const;
+
     Job job_for(const std::vector<const Driver*>& drivers) const;
     Job job_for(const Loader& loader) const;
     /// The loader reads this directory and nothing else.

@@ -13,7 +13,7 @@ namespace {
 Job job_in(const os::ScratchDirectory& directory, const Facts& facts, const Loader& loader,
            const std::vector<const Driver*>& drivers) {
     const Launcher launcher(facts);
-    const bool direct = loader.traits().directories.empty() || !launcher.refusal(loader).empty();
+    const bool direct = !launcher.may_try(loader);
     Job job = direct ? launcher.job_for(drivers) : launcher.job_for(loader, directory.path());
     if (any_of(drivers, [](const Driver* driver) { return !driver->user_owned.empty(); }))
         job = launcher.as_caller(job);

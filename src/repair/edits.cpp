@@ -128,6 +128,13 @@ std::vector<Edit> reversal_of(const std::vector<Edit>& edits) {
             throw Failure(
                 format("{} has been changed since that fix, and undo would lose the change. Nothing was undone.",
                        fits(edit, read(edit.name), edit.before) ? made->path() : edit.path()));
+        const auto stays = [&](const DirectoryItem& item) {
+            const auto found = supposed.find({edit.path(), item.name});
+            return found == supposed.end() || found->second.kind != ItemState::Absent;
+        };
+        if (edit.before.kind == ItemState::Directory && edit.after.kind == ItemState::Absent &&
+            any_of(os::list_directory(edit.path()).value_or(std::vector<DirectoryItem>()), stays))
+            continue;
         supposed[{edit.place, edit.name}] = edit.kind == Edit::Rename ? ItemState() : edit.after;
         if (edit.kind == Edit::Rename)
             supposed[{edit.place, edit.new_name}] = edit.after;

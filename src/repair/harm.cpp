@@ -40,6 +40,17 @@ Veto veto_of(const Facts& facts, const Driver& driver, const std::string& eviden
               {"Or take the other driver out of service, with fix --write --disable NAME."}}}};
 }
 
+/// For a driver that brings the loader down with no help from another.
+Veto veto_of_loner(const Facts& facts, const Loader& loader, const Driver& driver, const Probe& trial) {
+    const std::string objection = objection_to(loader.traits(), driver.probe);
+    Veto veto = veto_of(facts, driver,
+                        format("In a trial with it alone, {} {}.{}", kind_title(loader.traits().kind),
+                               describe_death(trial), objection.empty() ? "" : format(" The driver {}.", objection)));
+    veto.finding.code = trial.ending == Probe::TimedOut ? Code::DriverHangs : Code::DriverCrashes;
+    veto.finding.remedy = {{"Update the loader or the driver."}};
+    return veto;
+}
+
 bool is_vetoed(const Facts& facts, const Driver& driver, const std::vector<Veto>& vetoes) {
     return any_of(vetoes, [&](const Veto& veto) { return veto.driver == index_of(facts, driver); });
 }
@@ -80,11 +91,13 @@ void try_loader(const Facts& facts, const Loader& loader, Drivers added, const D
             erase_where(wanted, [&](const Driver* d) { return !has(set, d); });
             return harm_in(facts, loader, set, wanted).has_value();
         });
-        vetoes.push_back(veto_of(facts, *driver,
-                                 format("In a trial with {}, {} {}.",
-                                        listed(mapped(culprits, [](const Driver* d) { return d->id; })),
-                                        kind_title(loader.traits().kind),
-                                        harm->died() ? describe_death(*harm) : "lost a device that works now")));
+        vetoes.push_back(culprits.size() == 1 && harm->died()
+                             ? veto_of_loner(facts, loader, *driver, *harm)
+                             : veto_of(facts, *driver,
+                                       format("In a trial with {}, {} {}.",
+                                              listed(mapped(culprits, [](const Driver* d) { return d->id; })),
+                                              kind_title(loader.traits().kind),
+                                              harm->died() ? describe_death(*harm) : "lost a device that works now")));
         kept.pop_back();
     }
 }
