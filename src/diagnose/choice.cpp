@@ -23,15 +23,20 @@ bool is_copy_of(const Driver& a, const Driver& b) {
 }
 
 const Entry* disabling_entry(const Facts& facts, const Driver& driver) {
+    // The choice outlives an upgrade that moves the library.
+    const auto has_its_stem = [&](const std::string& name) {
+        return library_stem(file_name(name)) == library_stem(file_name(driver.real_path));
+    };
     const auto disables_it = [&](const Entry& entry) {
-        return entry.naming == Entry::Disabled && any_of(entry.targets, [&](const Target& target) {
-                   // The choice outlives an upgrade that moves the library.
-                   const bool moved = target.library.kind == Library::Missing &&
-                                      library_stem(file_name(target.name)) == library_stem(file_name(driver.real_path));
-                   const Driver* named = driver_of(facts, target.library);
-                   return moved || named == &driver ||
-                          (named && named->family() == driver.family() && !registration_of(facts, driver));
-               });
+        if (entry.naming != Entry::Disabled && (entry.naming != Entry::Read || !entry.is_switched_off()))
+            return false;
+        if (entry.targets.empty() && entry.alias_of.empty()) // Where a link leads may change with the next repair.
+            return starts_with(entry.name, driver.usual_entry_name()) || any_of(entry.commented_out, has_its_stem);
+        return any_of(entry.targets, [&](const Target& target) {
+            const Driver* named = driver_of(facts, target.library);
+            return (target.library.kind == Library::Missing && has_its_stem(target.name)) || named == &driver ||
+                   (named && named->family() == driver.family() && !registration_of(facts, driver));
+        });
     };
     for (const Store& store : facts.stores)
         if (const Entry* entry = store.stray ? nullptr : first_where(store.entries, disables_it))
@@ -41,10 +46,17 @@ const Entry* disabling_entry(const Facts& facts, const Driver& driver) {
 
 bool is_to_be_disabled(const Facts& facts, const Driver& driver) {
     return any_of(facts.request.disable, [&](const std::string& name) {
-        return any_of(drivers_matching(facts, name), [&](const Driver* named) {
-            return named == &driver || (is_copy_of(*named, driver) && !registration_of(facts, driver));
-        });
+        return name == driver.usual_entry_name() || any_of(drivers_matching(facts, name), [&](const Driver* named) {
+                   return named == &driver || (is_copy_of(*named, driver) && !registration_of(facts, driver));
+               });
     });
+}
+
+/// An entry that has yet to be judged names it outright.
+bool will_be_served(const Facts& facts, const Store& store, const Driver& driver) {
+    return driver.standing != Driver::Leftover && !is_to_be_disabled(facts, driver) &&
+           any_of(store.entries,
+                  [&](const Entry& entry) { return entry.naming <= Entry::Ignored && means(entry, driver); });
 }
 
 std::string reason_by_standing(const Store& store, const Driver& driver) {
@@ -71,6 +83,8 @@ std::string reason_to_leave_out(const Facts& facts, const Store& store, const Se
         return {};
     if (std::string reason = reason_by_standing(store, driver); !reason.empty())
         return reason;
+    if (!driver.probe.oddities.empty())
+        return format("it {}, which could bring down programs", driver.probe.oddities.front());
     if (const Entry* entry = disabling_entry(facts, driver))
         return format("it was disabled, by {}", entry->value ? "a non-zero registry value" : entry->name);
     if (is_to_be_disabled(facts, driver))
@@ -92,8 +106,12 @@ const Driver* successor_of(const Facts& facts, const Store& store, const Served&
     const Vendor* by_library = vendor_of_library(name);
     const Vendor* by_entry = by_library || entry.value ? nullptr : vendor_of_entry(entry.name);
     const auto is_near = [&](const Driver& d) {
-        return kind == Library::Directory ? is_within(d.path(), folder) || is_within(d.real_path, folder)
-                                          : kind != Library::Missing && same_path(parent_of(d.path()), folder);
+        if (kind == Library::Directory)
+            return is_within(d.path(), folder) || is_within(d.real_path, folder);
+        // A neighbour may be what the author meant by a sound library, but a damaged one was the driver itself.
+        const Vendor* named = by_library ? by_library : by_entry;
+        return kind != Library::Missing && kind != Library::Damaged && kind != Library::NotALibrary &&
+               (!named || !d.vendor || d.vendor == named) && same_path(parent_of(d.path()), folder);
     };
     struct Clue {
         std::function<bool(const Driver&)> fits;
@@ -115,7 +133,8 @@ const Driver* successor_of(const Facts& facts, const Store& store, const Served&
     for (const Clue& clue : clues) {
         std::vector<const Driver*> fitting;
         for (const Driver& driver : facts.drivers) {
-            const bool eligible = served.count(&driver) > 0 || driver.standing == Driver::Simulator ||
+            const bool eligible = served.count(&driver) > 0 || will_be_served(facts, store, driver) ||
+                                  driver.standing == Driver::Simulator ||
                                   reason_to_leave_out(facts, store, {}, driver).empty();
             if (driver.library.architecture == architecture && driver.probe.ending != Probe::NotADriver &&
                 !(driver.library.id == target.library.id) && clue.fits(driver) && eligible)
@@ -138,8 +157,7 @@ Registration registration_for(const Facts& facts, const Store& store, const Driv
                               return &other != &driver && other.library.soname == driver.library.soname;
                           });
     const std::string name = shadowed ? driver.real_path : driver.lasting_name;
-    return {store.cygwin ? store.cygwin->to_posix(name) : name,
-            driver.vendor ? std::string(driver.vendor->entry_name) : driver.family() + ".icd", index_of(facts, driver)};
+    return {store.cygwin ? store.cygwin->to_posix(name) : name, driver.usual_entry_name(), index_of(facts, driver)};
 }
 
 bool asked_to_disable(const Facts& facts, const Entry& entry, const std::string& name) {
@@ -147,10 +165,10 @@ bool asked_to_disable(const Facts& facts, const Entry& entry, const std::string&
     const auto has_that_name = [&](const Entry& other) {
         return other.name == name || other.name == name + ".disabled";
     };
-    if (!entry.value && any_of(facts.stores, [&](const Store& store) {
+    if (!entry.value && contains(name, ".") && any_of(facts.stores, [&](const Store& store) {
             return store.editable && any_of(store.entries, has_that_name);
         }))
-        return has_that_name(entry);
+        return has_that_name(entry) || entry.alias_of == name;
     return is_called(facts, entry, name) ||
            any_of(drivers_matching(facts, name), [&](const Driver* driver) { return means(entry, *driver); });
 }

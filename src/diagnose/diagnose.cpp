@@ -57,7 +57,7 @@ void judge_no_device(Inquest& inquest) {
         finding.details.push_back(format("Drivers were sought in {}.", listed(facts.searched)));
     for (const Driver& driver : facts.drivers)
         if (const Store* store = first_where(facts.stores, [](const Store& s) { return s.primary; });
-            store && driver.probe.works() && driver.standing != Driver::Simulator)
+            store && driver.probe.works() && driver.probe.oddities.empty() && driver.standing != Driver::Simulator)
             finding.remedy.push_back(fix_advice(facts, *store, format("puts {} in service", driver.id), nullptr,
                                                 {"--driver", driver.real_path}));
     if (any_of(facts.drivers,

@@ -10,14 +10,17 @@
 namespace icd {
 namespace {
 
-/// Sound entries claim their drivers first, so that the flawed or unpackaged one of a pair is the one to go.
+/// Sound entries claim their drivers first, so that the linked, flawed or unpackaged one of a pair is the one to go.
 std::vector<size_t> order_of_claims(const Facts& facts, const Store& store) {
     const auto rank = [&](const Entry& entry) {
         const Driver* driver = entry.targets.empty() ? nullptr : driver_of(facts, entry.targets.front().library);
-        const bool names_its_driver = driver && driver->standing != Driver::Leftover;
+        const bool names_its_driver = any_of(entry.targets, [&](const Target& target) {
+            const Driver* named = driver_of(facts, target.library);
+            return named && named->standing != Driver::Leftover;
+        });
         const bool usual_name = driver && entry.name == registration_for(facts, store, *driver).usual_file_name;
-        return std::tuple(entry.naming > Entry::Ignored, !names_its_driver, entry.naming, !entry.packaged,
-                          !entry.flaws.empty(), !usual_name, entry.name.size(), entry.name);
+        return std::tuple(entry.naming > Entry::Ignored, !names_its_driver, entry.naming, !entry.alias_of.empty(),
+                          !entry.packaged, !entry.flaws.empty(), !usual_name, entry.name.size(), entry.name);
     };
     const auto ranks = mapped(store.entries, rank);
     std::vector<size_t> order(store.entries.size());
@@ -55,6 +58,31 @@ void judge_directory(Inquest& inquest, size_t index) {
     inquest.add(finding);
 }
 
+bool is_repaired(const Inquest& inquest, size_t store, const std::string& name) {
+    return any_of(inquest.diagnosis.repairs, [&](const Repair& repair) {
+        return repair.store == store && repair.entry && inquest.facts.stores[store].entries[*repair.entry].name == name;
+    });
+}
+
+/// Whether it is only the file behind a link that loaders read, and that no repair touches.
+bool backs_a_link(const Inquest& inquest, size_t store, const Entry& entry) {
+    return entry.naming != Entry::Read && any_of(inquest.facts.stores[store].entries, [&](const Entry& link) {
+               return link.naming == Entry::Read && link.alias_of == entry.name &&
+                      !is_repaired(inquest, store, link.name);
+           });
+}
+
+/// Such a link would be left dangling, or would repeat the corrected entry.
+void set_aside_links_to_repaired_entries(Inquest& inquest, size_t store) {
+    const std::vector<Entry>& entries = inquest.facts.stores[store].entries;
+    for (size_t i = 0; i < entries.size(); ++i)
+        if (const Entry& link = entries[i]; link.naming == Entry::Read && !link.alias_of.empty() &&
+                                            is_repaired(inquest, store, link.alias_of) &&
+                                            !is_repaired(inquest, store, link.name))
+            inquest.diagnosis.repairs.push_back(
+                {Repair::SetAside, store, i, {}, format("{} is only a link to {}", link.name, link.alias_of)});
+}
+
 void judge_entry(Inquest& inquest, size_t store_index, size_t entry_index, std::set<std::string>& disabled) {
     const Facts& facts = inquest.facts;
     const Store& store = facts.stores[store_index];
@@ -78,7 +106,8 @@ void judge_entry(Inquest& inquest, size_t store_index, size_t entry_index, std::
         if (unserved && presumed_usable(facts, *driver))
             inquest.add({Code::IcdIgnored, Severity::Note, entry.path,
                          format("{} is a backup, which no loader reads", entry.name)});
-    } else if (entry.naming != Entry::Disabled || (unserved && driver->requested)) {
+    } else if ((entry.naming != Entry::Disabled || (unserved && driver->requested)) &&
+               !backs_a_link(inquest, store_index, entry)) {
         EntryCase(inquest, store_index, entry_index).judge();
     }
 }
@@ -150,6 +179,7 @@ void judge_entries(Inquest& inquest) {
         inherit_from_adapters(inquest, index);
         for (const size_t entry : order_of_claims(facts, store))
             judge_entry(inquest, index, entry, disabled);
+        set_aside_links_to_repaired_entries(inquest, index);
     }
     for (const std::string& name : facts.request.disable)
         for (const Driver* driver :

@@ -17,6 +17,10 @@ bool looks_like_a_library(const std::string& name) {
            printable(name) == name;
 }
 
+bool is_harmful(const Driver& driver) {
+    return driver.probe.died() || !driver.probe.oddities.empty();
+}
+
 std::string what_it_is(const Library& library, const Driver* driver) {
     switch (library.kind) {
     case Library::Loader:
@@ -94,14 +98,23 @@ std::string EntryCase::effect_on_loaders() const {
     return effects.empty() ? "" : format("In {}, {}.", store_.path, join(effects, "; "));
 }
 
+std::string EntryCase::what_programs_lose() const {
+    const Loader* loader = default_loader(facts_);
+    const auto* lost = first_where(meant_, [&](const Driver* driver) {
+        return presumed_usable(facts_, *driver) && !(loader && sees(facts_, *loader, *driver));
+    });
+    const Driver* driver = lost ? *lost : meant_.empty() ? nullptr : meant_.front();
+    return driver ? format(" Programs lose {}.", devices_phrase(driver->probe, driver->id)) : "";
+}
+
 bool EntryCase::adopt(const Driver& driver, const Target* as_written) {
     meant_.push_back(&driver);
     if (served_.count(&driver) > 0)
         return false;
     served_[&driver] = &entry_;
     const bool in_service = entry_.naming == Entry::Read && driver_of(facts_, entry_.literal) == &driver;
-    must_stay_ =
-        must_stay_ || (!in_service && !driver.requested && (driver.probe.died() || !driver.user_owned.empty()));
+    if (!in_service && !driver.requested && (is_harmful(driver) || !driver.user_owned.empty()))
+        blockers_.push_back(&driver);
     kept_.push_back(registration_for(facts_, store_, driver));
     // The author's own spelling stays, unless it works only with this process's variables or directory.
     if (as_written && as_written->as_written && !as_written->needs_library_path &&
@@ -259,12 +272,9 @@ void EntryCase::judge_text() {
                               : entry_.file.size > largest_entry             ? byte_size(entry_.file.size)
                                                                              : "";
     const Severity level = severity();
-    const bool loses = level == Severity::Error && !meant_.empty();
-    note(
-        Code::IcdMalformed, level, "has " + listed(entry_.flaws),
-        {shown.empty() ? shown : "  " + shown,
-         trim(effect_on_loaders() +
-              (loses ? format(" Programs lose {}.", devices_phrase(meant_.front()->probe, meant_.front()->id)) : ""))});
+    note(Code::IcdMalformed, level, "has " + listed(entry_.flaws),
+         {shown.empty() ? shown : "  " + shown,
+          trim(effect_on_loaders() + (level == Severity::Error ? what_programs_lose() : ""))});
     std::rotate(findings_.begin(), findings_.end() - 1, findings_.end());
 }
 
@@ -279,10 +289,7 @@ void EntryCase::judge_name() {
     note(Code::IcdIgnored, needs_change_ ? severity() : Severity::Note,
          read_by_some ? "has a name that ocl-icd does not read" : "has a name that no loader reads",
          {format("In {}, an entry's name must end in {}, in lower case.{}", store_.path,
-                 store_.holds_layers ? ".lay" : ".icd",
-                 useful && !meant_.empty()
-                     ? format(" Programs lose {}.", devices_phrase(meant_.front()->probe, meant_.front()->id))
-                     : "")});
+                 store_.holds_layers ? ".lay" : ".icd", useful ? what_programs_lose() : "")});
     for (const Driver* driver : meant_)
         if (!needs_change_ && served_[driver] == &entry_)
             served_.erase(driver);
@@ -300,33 +307,51 @@ void EntryCase::judge_mode() {
 }
 
 Advice EntryCase::advice_for(const Repair& repair) const {
-    const Driver* driver = !kept_.empty() && kept_.front().driver ? &facts_.drivers[*kept_.front().driver] : nullptr;
+    const Driver* first = !kept_.empty() && kept_.front().driver ? &facts_.drivers[*kept_.front().driver] : nullptr;
+    const Driver* driver = blockers_.empty() ? first : blockers_.front();
     if (store_.kind == Store::Adapters)
         return {"Reinstall this adapter's display driver. Its registry key belongs to Windows, and is never edited."};
-    if (must_stay_ && driver && driver->probe.died())
+    if (must_stay_ && driver && is_harmful(*driver))
         return {format("Mend {} first: it {}, and would take every program with it.", driver->id,
-                       describe_death(driver->probe))};
+                       driver->probe.died() ? describe_death(driver->probe) : driver->probe.oddities.front())};
     if (!store_.editable || (must_stay_ && !driver)) {
         const std::string why = store_.variable.empty()
                                     ? ""
                                     : format(" fix does not edit a directory that only {} points at.", store_.variable);
-        return {repair.action == Repair::SetAside ? format("Remove {}.{}", entry_.path, why)
-                : kept_.empty()                   ? format("Make {} readable.{}", entry_.path, why)
-                                                  : format("Make it a plain {} file of one line, {}.{}",
+        return {repair.action != Repair::Rewrite ? format("Remove {}.{}", entry_.path, why)
+                : kept_.empty()                  ? format("Make {} readable.{}", entry_.path, why)
+                                                 : format("Make it a plain {} file of one line, {}.{}",
                                          store_.holds_layers ? ".lay" : ".icd", kept_.front().text, why)};
     }
     const std::string what = repair.action == Repair::SetAside ? "sets it aside"
-                             : kept_.size() > 1                ? "gives each name an entry of its own"
-                                                               : "corrects it";
+                             : repair.action == Repair::Disable
+                                 ? "renames it *.disabled, and keeps its driver out of service"
+                             : kept_.size() > 1 ? "gives each name an entry of its own"
+                                                : "corrects it";
     return fix_advice(facts_, store_, what, driver);
 }
 
+/// Where it names several drivers, a harmful one must not keep the others from their entries.
+void EntryCase::drop_harmful_names() {
+    std::vector<Registration> sound = kept_;
+    erase_where(sound, [&](const Registration& r) {
+        return r.driver && has(blockers_, &facts_.drivers[*r.driver]) && is_harmful(facts_.drivers[*r.driver]);
+    });
+    if (!any_of(sound, [](const Registration& r) { return r.driver.has_value(); }))
+        return;
+    kept_ = sound;
+    erase_where(blockers_, [](const Driver* driver) { return is_harmful(*driver); });
+}
+
 void EntryCase::conclude() {
+    drop_harmful_names();
+    must_stay_ = must_stay_ || !blockers_.empty();
     const bool fatal = any_of(readers_of(facts_, store_), [&](const Loader* l) {
         return reaction_to(l->library, store_, entry_) >= Reaction::Stalls;
     });
     const bool set_aside = (kept_.empty() && !entry_.is_unreadable()) || (must_stay_ && fatal);
-    const Repair repair{set_aside ? Repair::SetAside : Repair::Rewrite, store_index_, entry_index_,
+    const Repair::Action removal = entry_.is_switched_off() && !entry_.value ? Repair::Disable : Repair::SetAside;
+    const Repair repair{set_aside ? removal : Repair::Rewrite, store_index_, entry_index_,
                         set_aside ? std::vector<Registration>() : kept_,
                         findings_.empty() ? format("{} is asked for", label()) : findings_.front().summary};
     must_stay_ = must_stay_ && !fatal;

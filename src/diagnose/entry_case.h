@@ -20,6 +20,7 @@ private:
     void judge_text();
     void judge_name();
     void judge_mode();
+    void drop_harmful_names();
     void conclude();
 
     /// The entry is to name this driver, unless another does or it would do harm. Returns whether it will.
@@ -28,6 +29,7 @@ private:
     void note(Code code, Severity severity, const std::string& summary, const Strings& details = {});
     Severity severity() const;
     std::string effect_on_loaders() const;
+    std::string what_programs_lose() const;
     std::string label() const;
     Advice advice_for(const Repair& repair) const;
 
@@ -41,6 +43,7 @@ private:
     Findings findings_;
     std::vector<Registration> kept_;
     std::vector<const Driver*> meant_;
+    std::vector<const Driver*> blockers_; ///< Those of them that a repair must not put in service.
     bool needs_change_ = false;
     bool must_stay_ = false; ///< Repairing it would put a harmful or untrusted driver in service.
 };

@@ -103,10 +103,18 @@ void judge_layer(Inquest& inquest, const Loader& loader, const LayerFailure& fai
     const std::string variable = failure.entry_path == failure.library || !ends_with(failure.entry_path, ".lay")
                                      ? "OPENCL_LAYERS"
                                      : "OPENCL_LAYER_PATH";
-    finding.remedy = {store
-                          ? fix_advice(facts, *store, "takes it out of service", nullptr,
-                                       {"--disable", file_name(failure.entry_path)})
-                          : Advice{variable_origin(facts, variable), variable_command(facts, variable, std::nullopt)}};
+    const std::string separator = facts.host.windows ? ";" : ":";
+    Strings others = words(facts.host.variable("OPENCL_LAYERS").value_or(""), separator);
+    erase_where(others, [&](const std::string& name) {
+        return variable != "OPENCL_LAYERS" ||
+               any_of(loader.layer_failures, [&](const LayerFailure& f) { return f.entry_path == name; });
+    });
+    finding.remedy = {
+        store ? fix_advice(facts, *store, "takes it out of service", nullptr,
+                           {"--disable", file_name(failure.entry_path)})
+              : Advice{variable_origin(facts, variable),
+                       variable_command(facts, variable,
+                                        others.empty() ? std::nullopt : std::optional(join(others, separator)))}};
     inquest.add(finding);
 }
 
@@ -163,6 +171,33 @@ void judge_reading_elsewhere(Inquest& inquest, const Loader& loader) {
     inquest.add(finding);
 }
 
+/// Entries that repeat each other within one directory have their own finding. These are in different ones.
+void judge_repeats(Inquest& inquest, const Loader& loader, const Driver& driver) {
+    const Facts& facts = inquest.facts;
+    const auto is_drivers = [&](const Platform& p) { return same_platform(p, driver.probe.platforms.front()); };
+    const size_t times =
+        count_where(loader.probe.platforms, is_drivers) / count_where(driver.probe.platforms, is_drivers);
+    Strings entries;
+    for (const size_t index : loader.stores)
+        for (const Entry& entry : facts.stores[index].entries)
+            if (entry.naming == Entry::Read && means(entry, driver))
+                entries.push_back(entry.path);
+    if (times < 2 || entries.empty() || any_of(inquest.diagnosis.findings, [&](const Finding& finding) {
+            return finding.code == Code::IcdDuplicate && has(entries, finding.subject);
+        }))
+        return;
+    Finding finding{Code::IcdDuplicate,
+                    Severity::Warning,
+                    entries.front(),
+                    format("{} lists {} {} times", loader.path(), driver.id, times),
+                    {"It reads subdirectories too, and follows links to them. It meets:"}};
+    append(finding.details, mapped(entries, [](const std::string& path) { return "  " + path; }));
+    finding.remedy = {{entries.size() < times ? format("Remove the link below {} that makes a loop.",
+                                                       facts.stores[loader.stores.front()].path)
+                                              : format("Remove {}.", entries.front())}};
+    inquest.add(finding);
+}
+
 void judge_loader(Inquest& inquest, const Loader& loader) {
     const Facts& facts = inquest.facts;
     const std::vector<const Driver*> loaded = loaded_from(facts, loader, loader.stores);
@@ -190,6 +225,8 @@ void judge_loader(Inquest& inquest, const Loader& loader) {
         const bool fails_in_cygwin = loader.cygwin && objection_to(loader.traits(), driver->probe).empty();
         if (driver->probe.works() && driver->broken_link.empty() && !fails_in_cygwin && !sees(facts, loader, *driver))
             judge_turned_down(inquest, loader, *driver);
+        else if (driver->probe.works() && loader.traits().descends)
+            judge_repeats(inquest, loader, *driver);
     }
     judge_reading_elsewhere(inquest, loader);
 }

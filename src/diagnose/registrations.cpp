@@ -28,6 +28,16 @@ Served served_with_siblings(Inquest& inquest, size_t store) {
     return served;
 }
 
+/// Where it reads the system's directory through a link, an entry in both would be listed twice.
+bool defers_to_a_sibling(const Facts& facts, size_t store) {
+    return any_of(owners_of(facts, store), [&](const Loader* loader) {
+        return loader->traits().descends && loader->own_stores.front() == store &&
+               any_of(loader->own_stores, [&](size_t sibling) {
+                   return sibling != store && facts.stores[sibling].primary && facts.stores[sibling].writable;
+               });
+    });
+}
+
 /// The variable through which some loader gets the driver, or through which the user meant it to.
 const Store* variable_naming(const Facts& facts, const Driver& driver) {
     return first_where(facts.stores, [&](const Store& store) {
@@ -80,7 +90,8 @@ Finding describe_gap(const Facts& facts, size_t index, const Driver& driver) {
             elsewhere->kind == Store::Adapters
                 ? "This loader is too old to read the adapters' own keys, where the driver is registered."
                 : format("This loader reads {}, and {} is registered in {}.", store.path, driver.id, elsewhere->path)};
-    } else if (variable && finding.severity == Severity::Warning) {
+    } else if (variable && finding.severity == Severity::Warning &&
+               any_of(facts.loaders, [&](const Loader& l) { return sees(facts, l, driver); })) {
         finding.summary = format("{} is visible only because {} names its driver", devices, variable->variable);
         finding.details = {
             format("{} and sudo do not inherit {}. Those programs lose the device.",
@@ -136,6 +147,8 @@ void judge_store(Inquest& inquest, size_t index) {
     if (!store.listable || any_of(store.entries, [](const Entry& entry) {
             return entry.is_unreadable() || entry.naming == Entry::Opaque;
         }))
+        return;
+    if (defers_to_a_sibling(facts, index))
         return;
     Served served = served_with_siblings(inquest, index);
     std::vector<const Driver*> drivers = mapped(facts.drivers, [](const Driver& driver) { return &driver; });

@@ -73,6 +73,7 @@ void read_targets(Site& site, const Store& store, Entry& entry) {
                        entry.bytes->size() <= first_line.size() + 1;
     const IcdText text = exact ? IcdText{{first_line}, {}} : parse_icd_text(*entry.bytes);
     entry.flaws = text.flaws;
+    entry.commented_out = text.commented_out;
     constexpr size_t most_names = 32;
     for (size_t i = 0; i < std::min(text.names.size(), most_names); ++i)
         add_target(site, store, text.names[i], entry);
@@ -169,8 +170,13 @@ Entry read_entry_file(Site& site, const Store& store, const std::string& path, E
     entry.naming = naming;
     entry.item = site.disk.link_status(path);
     entry.file = site.disk.status(path);
-    if (entry.item.kind == FileKind::Link)
+    if (entry.item.kind == FileKind::Link) {
         entry.link_target = site.disk.read_link(path);
+        const std::string target =
+            is_absolute(entry.link_target) ? entry.link_target : join_path(parent_of(path), entry.link_target);
+        if (site.disk.status(parent_of(target)).id == site.disk.status(parent_of(path)).id)
+            entry.alias_of = file_name(target);
+    }
     if (store.shared && entry.item.kind == FileKind::Link && entry.file.kind == FileKind::Regular)
         entry.closed = site.closed_part(site.disk.real_path(path));
     else if (store.shared && entry.file.kind == FileKind::Regular && (entry.file.mode & 0004) == 0)
@@ -208,7 +214,10 @@ Entry read_listed_name(Site& site, const Store& store, const std::string& name) 
         entry.flaws.emplace_back("an .icd file in place of a library");
         entry.targets = read_entry_file(site, store, site.absolute(cleaned), Entry::Read).targets;
     } else {
-        for (const std::string& part : entry.literal.is_binary() ? Strings{name} : words(cleaned, ";,"))
+        const bool spaced =
+            !any_of(words(cleaned), [&](const std::string& word) { return !open_name(site, store, word).is_binary(); });
+        for (const std::string& part :
+             entry.literal.is_binary() ? Strings{name} : words(cleaned, spaced ? " \t\n" : ";,"))
             add_target(site, store, trim(part), entry);
         if (entry.targets.size() > 1)
             entry.flaws.emplace_back("the wrong separator");

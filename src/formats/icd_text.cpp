@@ -69,6 +69,14 @@ bool is_comment(std::string_view text) {
            starts_with(text, "-- ");
 }
 
+/// Of one that follows a name. A folder may be called "SDK #2".
+size_t start_of_comment(std::string_view line) {
+    const size_t at = std::min(line.find(" #"), line.find("\t#"));
+    const bool in_path =
+        at != std::string_view::npos && line.substr(at + 2, 1) != " " && contains(line.substr(at), "/");
+    return in_path ? std::string_view::npos : at;
+}
+
 std::string without_syntax(std::string name, Strings& flaws) {
     if (cut_prefix(name, "-e ") || cut_prefix(name, "-n ") || cut_prefix(name, "-ne ") || cut_prefix(name, "-en "))
         add_once(flaws, "an option of echo");
@@ -92,9 +100,13 @@ void parse_line(const std::string& line, IcdText& parsed) {
     if (rest.empty())
         add_once(parsed.flaws, "a blank line");
     for (bool first = true; !rest.empty(); first = false) {
-        if (is_comment(rest))
+        if (is_comment(rest)) {
+            if (const std::string text(trim(rest, "#; \t"));
+                contains(text, ".so") && (text[0] == '/' || !contains(text, " ")))
+                add_once(parsed.commented_out, text);
             return add_once(parsed.flaws, "a comment");
-        const size_t end = std::min({end_of_library_name(rest), rest.find(" #"), rest.find("\t#"), rest.size()});
+        }
+        const size_t end = std::min({end_of_library_name(rest), start_of_comment(rest), rest.size()});
         const std::string name = without_syntax(rest.substr(0, end), parsed.flaws);
         if (!first && !contains(name, ".so") && !contains(lower(name), ".dll"))
             return add_once(parsed.flaws, "text after the path");
@@ -132,7 +144,9 @@ std::string unwrap_value(std::string_view value, Strings& flaws) {
     erase_where(characters, [](const Character& c) { return is_hidden(c.code); });
 
     const auto is_wrapping = [&](const Character& c, std::string_view space_flaw) {
-        if (is_quote(c.code) || is_space(c.code))
+        if (c.code == '\r')
+            add_once(flaws, "a carriage return");
+        else if (is_quote(c.code) || is_space(c.code))
             add_once(flaws, is_space(c.code) ? space_flaw : c.code < 0x80 ? "quotes" : "curly quotes");
         return is_quote(c.code) || is_space(c.code);
     };

@@ -6,8 +6,9 @@ namespace icd {
 
 /// What the author of an .icd file meant, and what stands between that and a loader.
 struct IcdText {
-    Strings names; ///< Libraries, with `~` and variables still as written.
-    Strings flaws; ///< Each completes the sentence "the file has ...".
+    Strings names;              ///< Libraries, with `~` and variables still as written.
+    Strings flaws;              ///< Each completes the sentence "the file has ...".
+    Strings commented_out = {}; ///< Libraries that stand alone in a comment.
 };
 
 IcdText parse_icd_text(std::string_view bytes);

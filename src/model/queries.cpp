@@ -216,21 +216,25 @@ std::vector<const Driver*> drivers_matching(const Facts& facts, const std::strin
     if (const Driver* by_id =
             first_where(facts.drivers, [&](const Driver& d) { return same_ignoring_case(d.id, name); }))
         return {by_id};
-    std::vector<const Driver*> found;
+    std::vector<const Entry*> called;
     for (const Store& store : facts.stores)
         for (const Entry& entry : store.entries)
-            for (const Target& target : entry.targets) {
-                const bool another_of_several =
-                    entry.targets.size() > 1 && !starts_with(entry.name, name) && !is_name(file_name(target.name));
-                if (const Driver* driver = found.empty() && !another_of_several && is_called(facts, entry, name)
-                                               ? driver_of(facts, target.library)
-                                               : nullptr)
-                    found.push_back(driver);
-            }
+            if (is_called(facts, entry, name))
+                called.push_back(&entry);
+    // x.icd means that file before it means x.icd.disabled.
+    std::stable_partition(called.begin(), called.end(), [&](const Entry* entry) { return is_name(entry->name); });
+    std::vector<const Driver*> found;
+    for (const Entry* entry : called)
+        for (const Target& target : entry->targets) {
+            const bool another_of_several =
+                entry->targets.size() > 1 && !starts_with(entry->name, name) && !is_name(file_name(target.name));
+            if (const Driver* driver = driver_of(facts, target.library); driver && found.empty() && !another_of_several)
+                found.push_back(driver);
+        }
     for (const Driver& driver : facts.drivers) {
         const Strings spellings{driver.path(),         driver.real_path,         driver.lasting_name,
                                 driver.library.soname, file_name(driver.path()), file_name(driver.real_path)};
-        const bool usual_entry = driver.vendor && driver.vendor->entry_name == name;
+        const bool usual_entry = driver.usual_entry_name() == name;
         if (found.empty() && !name.empty() && (usual_entry || any_of(spellings, is_name)))
             found.push_back(&driver);
     }

@@ -42,6 +42,7 @@ struct Entry {
     FileInfo item; ///< The directory item itself.
     FileInfo file; ///< After following links.
     std::string link_target;
+    std::string alias_of;             ///< The neighbour that it is a link to.
     std::optional<ClosedPath> closed; ///< The file, or a folder on the way to a link's target.
     std::optional<std::string> bytes; ///< Nothing if it is unreadable, oversized or no regular file.
     std::optional<RegistryValue> value;
@@ -49,8 +50,11 @@ struct Entry {
     Strings flaws;   ///< Each completes "it has ...".
     Library literal; ///< What its first line opens as it stands.
     std::vector<Target> targets;
+    Strings commented_out;
     std::string untrusted;
 
+    /// Its author left it in place, but made it name nothing.
+    bool is_switched_off() const { return targets.empty() && (!commented_out.empty() || link_target == "/dev/null"); }
     bool is_unreadable() const {
         return file.kind == FileKind::Denied ||
                (file.kind == FileKind::Regular && !bytes && file.size <= largest_entry);

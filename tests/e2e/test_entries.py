@@ -213,3 +213,57 @@ def test_too_many_entries_are_refused(m):
     for number in range(4097):
         (m.vendors / f"{number}.icd").touch()
     assert "more than 4096 entries" in m.run("scan", status=3).stderr
+
+
+@pytest.mark.parametrize("target", ["real.icd", "acme.icd.txt"])
+def test_the_file_behind_a_linked_entry_is_never_set_aside(m, target):
+    m.entry(target, f"{m.driver()}\n")
+    (m.vendors / "acme.icd").symlink_to(target)
+    m.entry("other.icd", f"{m.driver('other')}\r\n")
+    m.repair(sees=["acme", "other"])
+    assert (m.vendors / target).exists()
+
+
+def test_disabling_an_entry_takes_its_links_along(m):
+    m.registered("other")
+    m.registered()
+    (m.vendors / "link.icd").symlink_to("acme.icd")
+    m.repair("--disable", "acme.icd", sees=["other"])
+
+
+@pytest.mark.parametrize("content", [lambda m: f"{m.lib}/libacme.so\n", lambda m: ""], ids=["sound", "empty"])
+def test_disable_means_the_entry_in_service_not_an_older_disabled_one(m, content):
+    m.registered("other")
+    m.driver()
+    m.entry("acme.icd", content(m))
+    m.entry("acme.icd.disabled", f"{m.driver('old')}\n")
+    m.repair("--disable", "acme.icd", sees=["other"])
+    assert not m.json("fix", "--write")["changed"]
+
+
+@pytest.mark.parametrize(("name", "make"), [("gpu.icd", lambda path, library: path.write_text(f"# breaks blender\n#{library}\n")),
+                                            ("acme.icd", lambda path, _: path.symlink_to("/dev/null"))], ids=["comment", "null"])
+def test_a_driver_that_was_switched_off_by_hand_stays_off(m, name, make):
+    m.registered("other")
+    make(m.vendors / name, m.driver())
+    assert f"disabled, by {name}" in m.json("scan").text_of("driver-unregistered")
+    m.repair(sees=["other"])
+    assert sorted(m.entries()) == [f"{name}.disabled", "other.icd"]
+
+
+def test_a_hash_in_a_folders_name_is_no_comment(m):
+    library = m.driver(path=m.root / "My SDK #2/libacme.so")
+    m.entry("acme.icd", f"{library}\r\n")
+    m.repair(sees=["acme"])
+
+
+def test_a_crasher_among_several_names_does_not_hold_back_the_rest(m):
+    m.entry("both.icd", f"{m.driver('bad', at_load='crash')}\r\n{m.driver('good')}\r\n")
+    assert "Programs lose good device" in m.json("scan", status=1).text_of("icd-malformed")
+    m.repair(sees=["good"])
+
+
+def test_the_neighbour_of_a_damaged_driver_is_not_taken_for_it(m):
+    m.registered("other")
+    m.entry("amd.icd", f"{m.write('lib/libamdocl64.so', 'junk')}\n")
+    assert "real driver" not in m.json("scan").only("warning icd-not-a-driver")

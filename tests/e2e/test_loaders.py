@@ -10,7 +10,7 @@ from machine import system_library
 
 @pytest.mark.parametrize("name", ["OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"])
 @pytest.mark.parametrize(("value", "words"), [('"{0}"', "has quotes"), ("{0} ", "trailing space"), ("{0}:/gone", "several directories"),
-                                              ("~/vendors", "a ~"), ("/gone", "names nothing")])
+                                              ("{0}\r", "a carriage return"), ("~/vendors", "a ~"), ("/gone", "names nothing")])
 def test_an_unusable_value_is_corrected(m, name, value, words):
     m.registered()
     (m.root / "home/vendors").symlink_to(m.vendors)
@@ -56,6 +56,14 @@ def test_an_empty_item_hangs_nvidias_loader(m):
     assert "an empty item" in text and f"export OCL_ICD_FILENAMES={library}" in text
 
 
+@pytest.mark.parametrize("separator", [";", " "])
+def test_the_wrong_separator_is_corrected(m, separator):
+    m.use_nvidias_loader()
+    libraries = [str(m.driver(name)) for name in ("one", "two")]
+    report = m.json("scan", status=1, OCL_ICD_FILENAMES=separator.join(libraries))
+    assert f"export OCL_ICD_FILENAMES={':'.join(libraries)}" in report.text_of("env-invalid")
+
+
 def test_an_entry_that_only_nvidias_loader_minds(m):
     m.entry("acme.icd", f"{m.driver()}\n\n")
     m.use_nvidias_loader()
@@ -79,12 +87,25 @@ def test_app_follows_origin_to_the_loader_and_never_runs_the_program(m):
     assert "lacks a trailing slash" in report.only("error env-invalid")
 
 
-def test_fix_with_app_fills_the_directory_of_that_programs_loader(system, mount):
-    system.registered()
+@pytest.fixture
+def application(system, mount):
+    """A program whose own copy of ocl-icd reads /srv/OpenCL/vendors. conda patches its loader in the same way."""
     mount("/srv")
-    # As conda does, when it installs a loader.
     system.write("app/lib/libOpenCL.so.1", system_library("libOpenCL.so.1").read_bytes().replace(b"/etc/OpenCL/", b"/srv/OpenCL/"))
-    application = system.fixture("application", "app/bin/application")
+    return system.fixture("application", "app/bin/application")
+
+
+def test_a_driver_is_not_registered_twice_for_a_loader_that_reads_the_systems_directory_through_a_link(system, application):
+    system.driver()
+    (system.root / "app/conda-meta").mkdir()
+    own = Path("/srv/OpenCL/vendors")
+    own.mkdir(parents=True)
+    (own / "ocl-icd-system").symlink_to(system.vendors)
+    assert [edit["path"] for edit in system.json("fix", "--app", application, status=1)["edits"]] == ["/etc/OpenCL/vendors/acme.icd"]
+
+
+def test_fix_with_app_fills_the_directory_of_that_programs_loader(system, application):
+    system.registered()
     assert system.execute([application]).stdout == "0\n"
     assert "creates /srv/OpenCL/vendors/acme.icd" in system.json("scan", "--app", application, status=1).only("error loader-misses-driver")
     system.run("fix", "--write", "--app", application)

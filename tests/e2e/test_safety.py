@@ -19,6 +19,32 @@ def test_a_driver_that_would_kill_another_is_left_out_and_the_rest_are_registere
     assert m.seen() == ["harmless", "old"]
 
 
+@pytest.mark.parametrize("mode", [0o644, 0o666])
+def test_a_driver_that_kills_the_loader_by_itself_is_left_out_even_where_an_entry_is_untrusted(m, mode):
+    m.entry("old.icd", f"{m.driver('old')}\n", mode)
+    m.driver("new", icd2=1)
+    text = m.json("fix", "--write", status=1).text_of("driver-crashes")
+    assert "with it alone" in text and "cl_khr_icd 2.0" in text and "isolate" not in text and m.seen() == ["old"]
+
+
+@pytest.mark.parametrize("has_flawed_entry", [False, True])
+def test_a_driver_with_absurd_counts_is_not_put_in_service(m, has_flawed_entry):
+    m.registered("good")
+    library = m.driver("wild", devices=4_000_000_000)
+    if has_flawed_entry:
+        m.entry("wild.icd", f"{library}\r\n")
+    assert not m.json("fix", "--write", status=int(has_flawed_entry))["changed"] and m.seen() == ["good"]
+
+
+def test_undo_keeps_a_directory_that_has_been_filled_since_and_does_not_claim_it(m):
+    m.driver()
+    m.vendors.rmdir()
+    m.run("fix", "--write")
+    m.entry("packaged.icd", "libx.so\n")
+    assert [edit["path"] for edit in m.json("undo", "--write")["edits"]] == [f"{m.vendors}/acme.icd"]
+    assert list(m.entries()) == ["packaged.icd"]
+
+
 def test_harm_that_shows_only_in_a_kernel_is_rolled_back(m):
     m.registered("old", at_build=f"crash-beside {m.driver('new')}")
     before = snapshot(m.vendors)

@@ -140,6 +140,8 @@ def test_a_layer_that_crashes(m):
     m.registered()
     layer = m.driver("layer", fixture="layer.so", at_load="crash")
     assert "the layer liblayer.so" in m.json("scan", status=1, OPENCL_LAYERS=layer).only("error driver-crashes")
+    good = m.driver("trace", fixture="layer.so")
+    assert f"export OPENCL_LAYERS={good}" in m.json("scan", status=1, OPENCL_LAYERS=f"{good}:{layer}").only("error driver-crashes")
     assert "does not exist" in m.json("scan", OPENCL_LAYERS="/gone.so").only("warning env-invalid")
 
 

@@ -1,4 +1,5 @@
 // For any vendors directory: fix then fix changes nothing more, and fix then undo restores it.
+#include "base/escape.h"
 #include "base/paths.h"
 #include "base/ranges.h"
 #include "base/unicode.h"
@@ -123,9 +124,10 @@ Strings any_disabling() {
 TEST(Properties, ASecondFixHasNothingToDo) {
     EXPECT_TRUE(rc::check([] {
         const Machine machine;
+        for (const auto& [name, state] : machine.snapshot())
+            RC_LOG() << name << ": " << printable(state.substr(0, 400)) << "\n";
         machine.journal().begin(machine.plan(any_disabling()));
         const Strings left = mapped(machine.plan({}), [](const Edit& edit) { return edit.name + ": " + edit.reason; });
-        RC_LOG() << rc::toString(machine.snapshot()).substr(0, 2000);
         RC_ASSERT(left == Strings());
     }));
 }
