@@ -1,14 +1,13 @@
 #include "base/escape.h"
 #include "base/paths.h"
 #include "base/ranges.h"
+#include "diagnose/dependencies.h"
 #include "diagnose/rules.h"
 #include "diagnose/wording.h"
 #include "model/queries.h"
 
 namespace icd {
 namespace {
-
-constexpr size_t most_chains = 12;
 
 void judge_death(Inquest& inquest, const Driver& driver) {
     const Facts& facts = inquest.facts;
@@ -23,21 +22,13 @@ void judge_death(Inquest& inquest, const Driver& driver) {
                                    ? format("Loaders open every registered driver, so it {} every OpenCL program.",
                                             hangs ? "stalls" : "takes down")
                                    : ""}};
-    if (!driver.missing_companions.empty())
+    if (!driver.missing_companions.empty() && driver.vendor->kind != Vendor::Cpu)
         finding.details.push_back(
             format("It opens {} itself, which cannot be found. That may be why.", listed(driver.missing_companions)));
     append(finding.details, own_words(driver.probe.output));
     finding.remedy = {disable_advice(facts, driver),
                       {hangs ? "Then update or reinstall it. If it is only slow, allow more time with --timeout."
                              : "Then update or reinstall it."}};
-    inquest.add(finding);
-}
-
-void judge_load_failure(Inquest& inquest, const Driver& driver) {
-    Finding finding = describe_missing(inquest.facts, driver.id, driver.path(), driver.missing);
-    finding.severity = severity_by_registration(inquest.facts, driver);
-    if (driver.missing.empty())
-        finding.details = {"  " + driver.path(), "The system says:", "  " + driver.probe.detail};
     inquest.add(finding);
 }
 
@@ -143,10 +134,12 @@ void judge_driver(Inquest& inquest, const Driver& driver) {
     });
     if (plain)
         judge_linking_variable(inquest, driver, plain->changes.begin()->first);
+    else if (cannot_be_loaded(driver))
+        judge_load_failure(inquest, driver);
     else if (probe.died() && inquest.explained.count(&driver) == 0)
         judge_death(inquest, driver);
-    else if (probe.ending == Probe::LoadFailed || (probe.ending == Probe::NotRun && !driver.missing.empty()))
-        judge_load_failure(inquest, driver);
+    else if (inquest.explained.count(&driver) == 0)
+        judge_processor_module(inquest, driver);
     if (const Probe* in_cpp = failed(Experiment::InCppProgram))
         judge_cpp_programs(inquest, driver, *in_cpp);
     if (const Probe* in_cygwin = failed(Experiment::AsCygwin))
@@ -175,58 +168,11 @@ Severity severity_by_registration(const Facts& facts, const Driver& driver) {
                     }));
 }
 
-Finding describe_missing(const Facts& facts, const std::string& name, const std::string& path,
-                         const std::vector<MissingDependency>& missing) {
-    Finding finding{Code::DependencyMissing, Severity::Error, path, format("{} cannot be loaded", name)};
-    Strings absent;
-    for (size_t i = 0; i < std::min(missing.size(), most_chains); ++i) {
-        const MissingDependency& need = missing[i];
-        finding.details.push_back(
-            format("  {} ({})", join(need.chain, " -> "),
-                   need.lacks.empty() ? "not found" : format("{} lacks {}", need.found, need.lacks)));
-        if (need.lacks.empty())
-            absent.push_back(need.chain.back());
-    }
-    if (missing.size() > most_chains)
-        finding.details.push_back(format("  and {} more", missing.size() - most_chains));
-    if (!missing.empty())
-        finding.summary +=
-            absent.empty() ? format(": {} lacks {}", missing.front().chain.back(), missing.front().lacks)
-                           : format(": {} {} missing",
-                                    absent.size() > 3 ? counted(absent.size(), "library", "libraries") : listed(absent),
-                                    absent.size() == 1 ? "is" : "are");
-    if (const MissingDependency* need =
-            first_where(missing, [](const MissingDependency& m) { return m.lacks.empty(); }))
-        finding.details.push_back(format("Sought in {}.", listed(need->sought)));
-
-    if (const MissingDependency* need =
-            first_where(missing, [](const MissingDependency& m) { return !m.shadowed.empty(); })) {
-        Strings rest = words(facts.host.variable("LD_LIBRARY_PATH").value_or(""), ":");
-        erase_where(rest, [&](const std::string& directory) { return same_path(directory, parent_of(need->found)); });
-        finding.details.push_back(
-            format("LD_LIBRARY_PATH puts {} ahead of {}, which would do.", need->found, need->shadowed));
-        finding.remedy = {
-            {variable_origin(facts, "LD_LIBRARY_PATH"),
-             variable_command(facts, "LD_LIBRARY_PATH", rest.empty() ? std::nullopt : std::optional(join(rest, ":")))}};
-    } else if (!absent.empty()) {
-        finding.remedy = {{format("Install the package that holds {}. If you have that file, {}.", absent.front(),
-                                  facts.host.windows ? "put its folder on PATH"
-                                                     : "name its folder in /etc/ld.so.conf.d and run ldconfig")}};
-    } else {
-        finding.remedy = {{"Reinstall it, in a build made for this system."}};
-    }
-    return finding;
-}
-
 void judge_driver_health(Inquest& inquest) {
     const Facts& facts = inquest.facts;
     for (const Driver& driver : facts.drivers)
         judge_driver(inquest, driver);
-    for (const auto& [layer, missing] : facts.broken_layers) {
-        Finding finding = describe_missing(facts, "the layer " + file_name(layer), layer, {missing});
-        finding.severity = Severity::Warning; // Loaders go on without it.
-        inquest.add(finding);
-    }
+    judge_broken_layers(inquest);
 }
 
 } // namespace icd

@@ -52,7 +52,12 @@ void judge_revealed(Inquest& inquest, const Driver& driver, const Experiment& ex
                     [](const auto& change) { return format("{}={}", change.first, change.second.value_or("")); }),
              " ");
     const bool registered = registration_of(facts, driver) != nullptr;
-    const bool only_device = registered && !any_device_usable(facts);
+    // A software device is no cure where another driver should have given a real one.
+    const bool another_failed = any_of(facts.drivers, [&](const Driver& d) {
+        return d.native && registration_of(facts, d) &&
+               (d.probe.died() || d.probe.ending == Probe::LoadFailed || (d.vendor && d.vendor->kind == Vendor::Cpu));
+    });
+    const bool only_device = registered && !any_device_usable(facts) && !another_failed;
     Finding finding{Code::DriverNeedsEnv,
                     error_if(offers_a_gpu(experiment.probe) || only_device, Severity::Note),
                     experiment.changes.begin()->first,
@@ -73,13 +78,16 @@ void judge_cache(Inquest& inquest, const Driver& driver, const KernelCache& cach
                               : cache.no_exec         ? "its file system is mounted noexec"
                               : cache.full            ? "its disk is full"
                               : linker                ? "there is no linker (ld) on PATH"
-                                                      : "something in it is damaged";
+                              : cache.exists          ? "something in it is damaged"
+                                                      : "it cannot be created";
     Finding finding{Code::CacheUnusable,
                     Severity::Error,
                     cache.directory,
                     format("{} cannot {}: {}", driver.id, linker ? "build kernels" : "use its kernel cache", cause),
-                    {format("The cache is {}{}. {}", cache.directory,
-                            cache.variable.empty() ? "" : ", by " + cache.variable, proof)}};
+                    {cache.obstacle == cache.variable && !cache.variable.empty()
+                         ? proof
+                         : format("The cache is {}{}. {}", cache.directory,
+                                  cache.variable.empty() ? "" : ", by " + cache.variable, proof)}};
     append(finding.details, own_words(failure.output));
     const std::string own_variable = words(driver.vendor->cache_variables).front();
     if (linker)
@@ -111,6 +119,19 @@ void judge_callers_cache(Inquest& inquest, const Driver& driver, const Account& 
                                              shell_quoted(facts, cache)))}}});
 }
 
+void judge_roots_part(Inquest& inquest, const Driver& driver, const std::string& folder) {
+    const Facts& facts = inquest.facts;
+    const std::string& user = (facts.host.caller ? *facts.host.caller : facts.host.user).name;
+    inquest.add(
+        {Code::CacheUnusable,
+         Severity::Warning,
+         parent_of(folder),
+         format("part of {}'s kernel cache belongs to root", driver.id),
+         {"  " + folder, format("The kernels that root built there fail to build for {}.", user)},
+         {{"root once ran a program with that HOME", as_root(facts, format("chown -R {}: {}", shell_quoted(facts, user),
+                                                                           shell_quoted(facts, parent_of(folder))))}}});
+}
+
 } // namespace
 
 void judge_driver_settings(Inquest& inquest) {
@@ -134,6 +155,8 @@ void judge_driver_settings(Inquest& inquest) {
                         format("A trial kernel failed: {}.", why_kernels_failed(build->probe)));
         else if (driver.cache && facts.host.caller && as_caller && !as_caller->probe.kernels_passed())
             judge_callers_cache(inquest, driver, *facts.host.caller);
+        else if (driver.cache && driver.probe.works() && !driver.cache->roots_part.empty())
+            judge_roots_part(inquest, driver, driver.cache->roots_part);
         else
             continue;
         inquest.explained.insert(&driver);

@@ -160,12 +160,27 @@ void EntryCase::judge_driver(const Target& target, const Driver& driver) {
              format("names {}, which only LD_LIBRARY_PATH leads to", target.name),
              {format("Services and sudo do not inherit that variable, so those programs lose {}.",
                      devices_phrase(driver.probe, driver.id))});
+    } else if (const Driver* usual = driver_of(facts_, target.usual);
+               usual && usual->probe.works() && driver.probe.ending == Probe::Finished && !driver.probe.works()) {
+        judge_shadowed(driver, *usual);
     } else if (through_broken_link) {
         needs_change_ = true;
         note(Code::IcdMalformed, severity(), format("names a link through which {} does not work", driver.id),
              {format("The driver looks for its parts beside {}, and they are beside {}.", driver.broken_link,
                      driver.real_path)});
     }
+}
+
+void EntryCase::judge_shadowed(const Driver& copy, const Driver& usual) {
+    served_[&usual] = &entry_;
+    inquest_.explained.insert(&copy);
+    inquest_.add({Code::EnvHidesDrivers,
+                  severity_by_registration(facts_, copy),
+                  "LD_LIBRARY_PATH",
+                  format("LD_LIBRARY_PATH hides {}", devices_phrase(usual.probe, usual.id)),
+                  {format("Through it, {} leads to {}, which has no device, in place of {}.", entry_.name, copy.path(),
+                          usual.path())},
+                  {library_path_advice(facts_, parent_of(copy.path()))}});
 }
 
 void EntryCase::judge_missing(const Target& target) {

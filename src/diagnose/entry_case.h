@@ -14,6 +14,7 @@ public:
 private:
     void judge_target(const Target& target);
     void judge_driver(const Target& target, const Driver& driver);
+    void judge_shadowed(const Driver& copy, const Driver& usual);
     void judge_missing(const Target& target);
     void judge_impostor(const Target& target);
     void judge_foreign(const Target& target);

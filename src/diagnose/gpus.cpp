@@ -117,13 +117,17 @@ std::optional<Finding> judge_missing_nodes(const Facts& facts, const Group& grou
 std::vector<Advice> group_advice(const Facts& facts, const Account& user, const DeviceNode& node) {
     const std::string name = shell_quoted(facts, user.name);
     const std::string group = shell_quoted(facts, node.group_name);
-    if ((node.mode & 0060) != 0060 || node.group == 0)
+    const bool folder = ends_with(node.path, "/");
+    if (folder || (node.mode & 0060) != 0060 || node.group == 0)
         return {{"until the next boot; a udev rule makes it last",
-                 as_root(facts, format("chmod a+rw {}", shell_quoted(facts, node.path)))}};
+                 as_root(facts, format("chmod a+r{} {}", folder ? "x" : "w", shell_quoted(facts, node.path)))}};
     if (has(user.groups, node.group))
         return {{format("{} joined {} after this login began. Log out and in again.", user.name, node.group_name)},
                 {"for this shell alone", "newgrp " + group}};
-    std::vector<Advice> advice{{"then log out and in again", as_root(facts, format("usermod -aG {} {}", group, name))}};
+    std::vector<Advice> advice;
+    if (node.group_name == std::to_string(node.group))
+        advice.push_back({"the group has no name yet", as_root(facts, format("groupadd -g {0} gpu{0}", node.group))});
+    advice.push_back({"then log out and in again", as_root(facts, format("usermod -aG {} {}", group, name))});
     if (const Sandbox* sandbox = find_sandbox(facts.hardware.sandbox); sandbox && !sandbox->for_group.empty()) {
         advice.push_back({format("Inside {}, the group is given at the start:\n  {}", sandbox->name,
                                  format(sandbox->for_group, node.group))});
@@ -259,11 +263,14 @@ void judge_unserved(Inquest& inquest, const Group& group) {
         return;
     const bool scheduled = is_scheduled(facts.host);
     const bool has_others = any_of(group.dedicated, [](const Driver* d) { return d->probe.works(); });
+    const bool given_another = !facts.hardware.sandbox.empty() && any_of(facts.hardware.gpus, [&](const Gpu& gpu) {
+        return !drivers_serving(facts, gpu).empty();
+    });
     const bool withheld =
         finding->code == Code::DeviceNodeMissing ||
         any_of(group.gpu().nodes, [](const DeviceNode& n) { return n.access == DeviceNode::Blocked; });
     if ((scheduled && (has_others || withheld)) ||
-        (has_others && withheld)) // Given some of the machine's GPUs, on purpose.
+        ((has_others || given_another) && withheld)) // Given some of the machine's GPUs, on purpose.
         finding = Finding{Code::GpuUnserved, Severity::Note, group.gpu().address,
                           format("{} {} not given to this {}", group.name(), group.gpus.size() == 1 ? "was" : "were",
                                  scheduled ? "job" : "process")};

@@ -27,7 +27,7 @@ Finding describe_failure(const Facts& facts, const DeviceTest& test) {
             format("{} cannot run a kernel while {} are loaded together", test.device.name(), ids_phrase(drivers));
         append(finding.details, mapped(drivers, [](const Driver* d) { return "  " + d->path(); }));
         finding.remedy = {disable_advice(facts, **first_where(drivers, [&](const Driver* d) { return d != driver; }))};
-    } else if (driver && compiling && !driver->missing_companions.empty()) {
+    } else if (driver && compiling && !driver->missing_companions.empty() && driver->vendor->kind != Vendor::Cpu) {
         finding.details.push_back(
             format("The driver opens libraries of its own to compile, and these cannot be found: {}.",
                    listed(driver->missing_companions)));
@@ -36,6 +36,9 @@ Finding describe_failure(const Facts& facts, const DeviceTest& test) {
                                                             "container runtime that passes them in from the host."}};
     } else if (driver && driver->cache && driver->cache->no_linker && !wrong) {
         finding.remedy = {{"There is no linker (ld) on PATH. Install binutils, and keep /usr/bin on PATH."}};
+    } else if (test.probe.ending == Probe::TimedOut) {
+        finding.remedy = {
+            {"If the device is only slow or busy, allow more time with --timeout. Otherwise, update its driver."}};
     } else {
         finding.remedy = {{wrong ? "Do not trust this device. Update its driver; if that does not help, suspect its "
                                    "memory or an overclock."

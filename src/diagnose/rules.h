@@ -33,7 +33,5 @@ void judge_the_rest(Inquest& inquest);
 
 /// Error if a loader that matters loads it now, warning if something else registers it, else a note.
 Severity severity_by_registration(const Facts& facts, const Driver& driver);
-Finding describe_missing(const Facts& facts, const std::string& name, const std::string& path,
-                         const std::vector<MissingDependency>& missing);
 
 } // namespace icd

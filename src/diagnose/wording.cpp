@@ -130,6 +130,13 @@ std::string variable_origin(const Facts& facts, const std::string& name) {
     return found == facts.variable_sources.end() ? "" : format("it is set in {}", found->second);
 }
 
+Advice library_path_advice(const Facts& facts, const std::string& directory) {
+    Strings rest = words(facts.host.variable("LD_LIBRARY_PATH").value_or(""), ":");
+    erase_where(rest, [&](const std::string& item) { return same_path(item, directory); });
+    return {variable_origin(facts, "LD_LIBRARY_PATH"),
+            variable_command(facts, "LD_LIBRARY_PATH", rest.empty() ? std::nullopt : std::optional(join(rest, ":")))};
+}
+
 std::vector<Advice> install_advice(const Facts& facts, std::string_view what, const std::string& otherwise) {
     std::string command = install_command(facts.host.distribution, what);
     std::string remark(install_remark(facts.host.distribution, what));

@@ -24,6 +24,8 @@ Advice disable_advice(const Facts& facts, const Driver& driver);
 std::string variable_command(const Facts& facts, const std::string& name, const std::optional<std::string>& value);
 /// Says where a variable is set, if that is known.
 std::string variable_origin(const Facts& facts, const std::string& name);
+/// Takes this directory out of LD_LIBRARY_PATH.
+Advice library_path_advice(const Facts& facts, const std::string& directory);
 /// Installs a vendor's driver, "loader", "headers" or "link-library".
 std::vector<Advice> install_advice(const Facts& facts, std::string_view what, const std::string& otherwise);
 /// Empty outside a container that is built from one.

@@ -105,6 +105,14 @@ void describe(Site& site, Driver& driver) {
     if (site.host.windows)
         return;
     driver.closed = site.closed_part(driver.real_path);
+    for (const std::string& file : dependencies.files) {
+        if (const FileInfo info = site.disk.status(file); !driver.closed && (info.mode & 0004) == 0)
+            driver.closed = {site.disk.real_path(file), info.mode};
+        if (starts_with(file, "/usr/local/") &&
+            any_of(site.linker->directories(Linker::EveryProcess),
+                   [&](const std::string& d) { return site.disk.exists(join_path(d, file_name(file))); }))
+            driver.local_copies.push_back(file);
+    }
     for (const std::string& directory : words(site.host.variable("LD_LIBRARY_PATH").value_or(""), ":"))
         for (const std::string& file : dependencies.files)
             if (same_path(parent_of(file), site.absolute(directory)))

@@ -169,7 +169,7 @@ private:
     std::string lack_of(const Object& user, const std::string& name, const std::string& path) {
         const Object& found = object(path);
         if (found.architecture.empty() || found.damaged)
-            return "part of its content";
+            return std::string(lack_of_content);
         const VersionNeed* unmet = first_where(user.needed_versions, [&](const VersionNeed& need) {
             return need.library == name && !found.defined_versions.empty() &&
                    !has(found.defined_versions, need.version);
@@ -182,6 +182,11 @@ private:
         const Object& self = object(user.path);
         MissingDependency missing{user.chain, path.empty() ? "" : lack_of(self, name, path), path, {}, {}};
         missing.chain.push_back(name);
+        for (const std::string& passed_over : path.empty() ? candidates(name, search) : Strings())
+            if (missing.found.empty() && disk_.is_file(passed_over) && !disk_.open(passed_over)) {
+                missing.found = passed_over;
+                missing.lacks = lack_of_permission;
+            }
         const auto same = [&](const MissingDependency& m) {
             return m.chain.back() == name && m.lacks == missing.lacks;
         };

@@ -157,9 +157,10 @@ void add_target(Site& site, const Store& store, const std::string& name, Entry& 
         site.trust.vouch_for_file(target.library.path);
     target.untrusted = site.objection_to(target.library);
     target.as_written = target.name == name;
-    target.needs_library_path = !site.host.windows && !has_separator(name) && store.private_loader.empty() &&
-                                target.library.is_binary() &&
-                                !site.linker->find(name, site.host.architecture, Linker::EveryProcess).is_binary();
+    if (!site.host.windows && !has_separator(name) && store.private_loader.empty() && target.library.is_binary()) {
+        target.usual = site.linker->find(name, site.host.architecture, Linker::EveryProcess);
+        target.needs_library_path = !target.usual.is_binary();
+    }
     entry.targets.push_back(target);
 }
 

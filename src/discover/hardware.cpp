@@ -62,6 +62,9 @@ private:
 
     DeviceNode node(const std::string& path) const {
         const FileInfo info = disk_.status(path);
+        if (const FileInfo folder = disk_.status(parent_of(path)); info.kind == FileKind::Denied && folder.exists())
+            return {parent_of(path) + "/", true, folder.mode, folder.group, os::group_name(folder.group),
+                    DeviceNode::Denied};
         const Host& host = site_.host;
         DeviceNode node{path, info.kind != FileKind::Absent && info.kind != FileKind::Directory, info.mode, info.group,
                         os::group_name(info.group)};

@@ -6,6 +6,19 @@
 #include "os/files.h"
 
 namespace icd {
+namespace {
+
+/// PoCL files each kernel in a folder named for its hash, and keeps that folder private.
+std::string first_folder_of_roots(const std::string& cache) {
+    constexpr size_t most_items = 20'000;
+    for (const DirectoryItem& item : os::list_directory(cache, most_items).value_or(std::vector<DirectoryItem>()))
+        if (std::string path = join_path(cache, item.name);
+            item.kind == FileKind::Directory && os::status(path).owner == 0)
+            return path;
+    return {};
+}
+
+} // namespace
 
 std::optional<KernelCache> inspect_kernel_cache(const Site& site, const Vendor& vendor) {
     const Strings variables = words(vendor.cache_variables);
@@ -33,8 +46,17 @@ std::optional<KernelCache> inspect_kernel_cache(const Site& site, const Vendor& 
                        : cache.owned_by_root            ? "belongs to root"
                                                         : format("cannot be written by {}", site.host.user.name);
     }
+    if (site.host.variable(variables.front()) == "") {
+        cache.variable = cache.obstacle = variables.front();
+        cache.reason = "is set, but empty";
+    }
+    cache.exists = existing == cache.directory;
+    if (!site.host.elevated && is_within(cache.directory, site.host.home()))
+        cache.roots_part = first_folder_of_roots(cache.directory);
     if (const auto& caller = site.host.caller) {
-        const std::string theirs = os::nearest_existing(join_path(caller->home, format(".cache/{}/kcache", vendor.id)));
+        const std::string callers = join_path(caller->home, format(".cache/{}/kcache", vendor.id));
+        const std::string theirs = os::nearest_existing(callers);
+        cache.roots_part = first_folder_of_roots(callers);
         if (is_within(theirs, join_path(caller->home, ".cache")) && os::status(theirs).owner == 0)
             cache.callers_obstacle = theirs;
     }

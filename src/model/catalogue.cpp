@@ -195,7 +195,8 @@ const std::vector<CatalogueRow>& catalogue() {
          "An upgrade without a restart; a module that was not built or signed for this kernel; nouveau in place of "
          "NVIDIA's module; nvidia_uvm not loaded.",
          "Restart after an upgrade. Otherwise load the module with modprobe, and read the kernel log if that fails."},
-        {Code::CacheUnusable, "cache-unusable", "The driver cannot build kernels into its cache", "error",
+        {Code::CacheUnusable, "cache-unusable", "The driver cannot build kernels into its cache",
+         "error; a warning if only some kernels fail",
          "PoCL compiles each kernel to a library in its cache directory. If it cannot create that directory it offers "
          "no device; if it cannot link or load the library, the first launch fails.",
          "A read-only or missing home; a ~/.cache that root created; a volume that is full or mounted noexec; no ld on "

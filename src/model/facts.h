@@ -70,6 +70,8 @@ struct KernelCache {
     std::string obstacle;         ///< The part of its path that keeps the user from writing there,
     std::string reason;           ///< and how.
     std::string callers_obstacle; ///< Under sudo, the part of the caller's own cache that belongs to root.
+    std::string roots_part;       ///< A folder in the user's cache that root made, which only some kernels meet.
+    bool exists = false;
     bool owned_by_root = false;
     bool no_exec = false;
     bool full = false;
@@ -102,6 +104,7 @@ struct Driver {
     std::vector<MissingDependency> missing;
     Strings missing_companions;
     Strings shadowing_files;     ///< The dependencies that LD_LIBRARY_PATH supplies.
+    Strings local_copies;        ///< Those that /usr/local supplies, though the system has them too.
     std::string own_cpp_runtime; ///< A libstdc++ other than the system's.
     std::optional<KernelCache> cache;
 

@@ -7,7 +7,7 @@ namespace icd {
 struct DeviceNode {
     enum Access { Granted, Denied, Blocked }; ///< Blocked: the mode allows it, and a control group or policy does not.
 
-    std::string path;
+    std::string path; ///< Its folder's, with a final slash, where that cannot be entered.
     bool exists = false;
     unsigned mode = 0;
     unsigned group = 0;

@@ -41,6 +41,10 @@ struct Library {
     bool is_binary() const { return kind >= Other; }
 };
 
+/// What a dependency lacks, where that is neither a version nor a function.
+constexpr std::string_view lack_of_content = "part of its content";
+constexpr std::string_view lack_of_permission = "read permission";
+
 /// A library, symbol or symbol version that keeps another library from loading.
 struct MissingDependency {
     Strings chain;        ///< From the driver to the library that is missing or lacking.

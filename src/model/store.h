@@ -20,6 +20,7 @@ struct Target {
     std::string untrusted;
     bool as_written = true;          ///< Not expanded, completed or taken from a link.
     bool needs_library_path = false; ///< A bare name that only LD_LIBRARY_PATH resolves.
+    Library usual = {};              ///< What a bare name opens without that variable.
 };
 
 /// One registration: an .icd or .lay file, a registry value, or an item of a variable.

@@ -18,7 +18,7 @@ std::string host_name();
 /// "Linux 6.1.0", "Windows 10.0.22631".
 std::string kernel_name();
 Strings temporary_places();
-/// Memory that can be had without swapping, within this container's limit.
+/// Memory that can be had without swapping, within this container's and this process's limits.
 uint64_t available_memory();
 
 /// Cygwin's own spelling of a Windows path, and the reverse. Elsewhere they change nothing.

@@ -1,5 +1,7 @@
 """Why a device is missing when the registration is right."""
 
+import os
+
 import pytest
 
 from machine import FIXTURES, NOBODY, needs_root, system_library
@@ -232,3 +234,98 @@ def test_a_place_too_large_to_search_is_named(m):
     for number in range(100_000):
         (m.lib / str(number)).touch()
     assert f"{m.lib} is too large to search whole" in m.json("scan").text_of("not-examined")
+
+
+def needy(m, name="acme"):
+    for part in ("outer.so", "inner.so"):
+        m.fixture(part, m.lib / part)
+    m.registered(name, fixture="needy.so")
+    return m.lib / "inner.so"
+
+
+def test_drivers_that_lack_one_library_share_one_finding(m):
+    needy(m, "one")
+    needy(m, "two").unlink()
+    assert "one and two cannot be loaded: inner.so is missing" in m.json("scan", status=1).only("error dependency-missing")
+
+
+def test_a_truncated_dependency_is_named_and_not_the_driver_that_dies_of_it(m):
+    inner = needy(m)
+    os.truncate(inner, 5000)
+    text = m.json("scan", status=1).only("error dependency-missing")
+    assert "kills every OpenCL program" in text and f"Reinstall the package that holds {inner}" in text
+
+
+def test_a_dependency_that_cannot_be_read_is_not_called_missing(m):
+    m.become_user()
+    inner = needy(m)
+    inner.chmod(0)
+    text = m.json("scan", status=1).only("error dependency-missing")
+    assert "inner.so lacks read permission" in text and f"chmod a+r {inner}" in text
+
+
+@needs_root
+def test_root_is_told_of_a_dependency_that_users_cannot_read(m):
+    inner = needy(m)
+    inner.chmod(0o600)
+    assert f"{inner} has mode 0600" in m.json("scan", status=1).only("error icd-unreadable")
+
+
+def copy_of_pocl(m, folder):
+    pocl = system_library("libpocl.so.2")
+    return m.write(folder / pocl.name, pocl.read_bytes())
+
+
+def test_real_pocl_without_its_device_module(m):
+    m.entry("pocl.icd", f"{copy_of_pocl(m, m.lib)}\n")
+    assert "cannot find or read pocl/libpocl-devices-pthread.so" in m.json("scan", status=1).only("error dependency-missing")
+
+
+def test_ld_library_path_puts_a_useless_copy_of_the_driver_first(m):
+    m.entry("pocl.icd", "libpocl.so.2\n")
+    copy = copy_of_pocl(m, m.root / "sdk")
+    text = m.json("scan", "--search", system_library("libpocl.so.2").parent, status=1, LD_LIBRARY_PATH=copy.parent).only("error env-hides-drivers")
+    assert f"leads to {copy}, which has no device" in text and "unset LD_LIBRARY_PATH" in text
+
+
+def test_real_pocl_with_an_empty_cache_variable(m):
+    m.entry("pocl.icd", "libpocl.so.2\n")
+    text = m.json("scan", status=1, POCL_CACHE_DIR="").only("error cache-unusable")
+    assert "POCL_CACHE_DIR is set, but empty" in text and "unset POCL_CACHE_DIR" in text
+
+
+@needs_root
+def test_a_folder_that_root_left_in_a_users_cache(m):
+    m.entry("pocl.icd", "libpocl.so.2\n")
+    m.become_user()
+    assert not m.json("scan").problems()
+    cache = m.root / "home/.cache/pocl/kcache"
+    (cache / "HH").mkdir(mode=0o700)
+    assert f"chown -R nobody: {cache}" in m.json("scan").only("warning cache-unusable")
+
+
+def test_a_software_device_is_not_the_cure_for_a_broken_driver(m):
+    m.registered(path=m.lib / "libRusticlOpenCL.so.1", needs_variable="RUSTICL_ENABLE=llvmpipe")
+    assert "RUSTICL_ENABLE=llvmpipe" in m.json("scan", status=1).only("error driver-needs-env")
+    assert "that RUSTICL_ENABLE names" in m.json("verify", "rusticl", status=1).text_of("no-usable-device")
+    m.registered("broken", fixture="needy.so")
+    assert "outer.so is missing" in m.json("scan", status=1).only("error dependency-missing")
+
+
+@needs_root
+def test_a_closed_folder_of_nodes_and_a_group_without_a_name(m):
+    m.become_user()
+    amd(m)
+    (m.hardware / "dev/dri").chmod(0o700)
+    (m.hardware / "dev/kfd").chmod(0o660)
+    os.chown(m.hardware / "dev/kfd", 0, 54321)
+    text = m.json("scan", status=1).only("error device-permission")
+    assert "/dev/dri/  mode 0700" in text and "chmod a+rx /dev/dri/" in text and "groupadd -g 54321" in text
+
+
+def test_a_container_that_was_given_one_makers_gpu_is_healthy(m):
+    nvidia(m)
+    m.gpu("8086:56a0", "i915", bus=2)
+    m.registered("intel", path=m.lib / "libigdrcl.so", devices=0)
+    m.write(m.hardware / ".dockerenv", "")
+    assert "was not given to this process" in m.json("scan").text_of("gpu-unserved")

@@ -9,6 +9,7 @@
 #include <climits>
 #include <grp.h>
 #include <pwd.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 
@@ -16,6 +17,17 @@ namespace icd::os {
 namespace {
 
 std::string started_as;
+
+/// Some schedulers limit it, and PoCL aborts where an allocation fails.
+uint64_t address_space_left() {
+    rlimit limit{};
+    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
+        return UINT64_MAX;
+    const Strings pages = words(read_file("/proc/self/statm", 256).value_or(""));
+    const uint64_t used =
+        parse_number(pages.empty() ? "" : pages.front()).value_or(0) * static_cast<uint64_t>(sysconf(_SC_PAGESIZE));
+    return limit.rlim_cur - std::min<uint64_t>(used, limit.rlim_cur);
+}
 
 utsname system_names() {
     utsname names{};
@@ -91,7 +103,7 @@ uint64_t available_memory() {
     for (size_t i = 0; i + 1 < fields.size(); ++i)
         if (fields[i] == "MemAvailable:")
             available = parse_number(fields[i + 1]).value_or(0) << 10;
-    return std::min(available, control_group_limit());
+    return std::min({available, control_group_limit(), address_space_left()});
 }
 
 SystemString system_string(const std::string& path) {
