@@ -24,6 +24,7 @@ constexpr std::array stop_signals{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGALRM};
 
 std::atomic<int> interruption{0};
 std::atomic<pid_t> attached_child{0};
+std::atomic<int> undelivered{0}; ///< A command may be running before we learn its id.
 int child_results = -1;
 
 void on_signal(int number, siginfo_t* origin, void* /*context*/) {
@@ -33,6 +34,8 @@ void on_signal(int number, siginfo_t* origin, void* /*context*/) {
     const bool from_process = origin->si_code == SI_USER || origin->si_code == SI_QUEUE;
     if (attached_child > 0 && (from_process || number == SIGHUP))
         kill(attached_child, number);
+    else if (from_process)
+        undelivered = number;
 }
 
 void handle(int number) {
@@ -196,6 +199,7 @@ Termination run_captured(const Command& command, double step_seconds, const Resu
 }
 
 Termination run_attached(const Command& command) {
+    undelivered = 0;
     throw_if_interrupted();
     handle(SIGUSR1);
     handle(SIGUSR2);
@@ -204,6 +208,8 @@ Termination run_attached(const Command& command) {
     if (!child)
         return not_started();
     attached_child = child;
+    if (const int number = undelivered.exchange(0))
+        kill(child, number);
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
     }
