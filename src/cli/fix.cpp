@@ -25,8 +25,7 @@ std::string writing_command(const Examination& examination, bool needs_root) {
         append(arguments, {"--disable", name});
     const auto added = drivers_added(facts, examination.diagnosis.repairs);
     for (const Driver& driver : facts.drivers)
-        if (driver.requested ||
-            (needs_root && has(added, &driver) && !driver.found_by.empty() && driver.found_by != "--search"))
+        if (driver.requested || (needs_root && has(added, &driver) && driver.must_be_named_to_root()))
             append(arguments, {"--driver", driver.real_path});
     return doctor_command(facts, arguments, needs_root);
 }
@@ -127,9 +126,21 @@ Findings what_remains(const Treatment& treatment) {
     return findings;
 }
 
+/// An entry's name stands for that entry alone, and another may name the same driver.
+Strings remarks_on_disabling(const Facts& before, const Facts& after) {
+    Strings remarks;
+    for (const std::string& name : before.request.disable)
+        for (const Driver* named : drivers_matching(before, name))
+            if (const Driver* driver = driver_of(after, named->library); driver && registration_of(after, *driver))
+                remarks.push_back(
+                    format("{} is still in service, through {}.", driver->id, registration_of(after, *driver)->path));
+    return remarks;
+}
+
 int write(const Invocation& invocation, const Examination& first) {
     Treatment treatment = treat_or_advise(first);
     const Facts& facts = treatment.after.facts;
+    append(treatment.remarks, remarks_on_disabling(first.facts, facts));
     const Findings findings = what_remains(treatment);
     treatment.after.diagnosis.findings = findings;
 

@@ -22,19 +22,22 @@ bool is_copy_of(const Driver& a, const Driver& b) {
     return &a != &b && related && !both_active && platform_names(a) == platform_names(b);
 }
 
+/// A choice goes by the stem, so that it outlives an upgrade that moves the library.
+bool has_stem_of(const std::string& name, const Driver& driver) {
+    return library_stem(file_name(name)) == library_stem(file_name(driver.real_path));
+}
+
 const Entry* disabling_entry(const Facts& facts, const Driver& driver) {
-    // The choice outlives an upgrade that moves the library.
-    const auto has_its_stem = [&](const std::string& name) {
-        return library_stem(file_name(name)) == library_stem(file_name(driver.real_path));
-    };
     const auto disables_it = [&](const Entry& entry) {
+        if ((entry.naming == Entry::Read || entry.naming == Entry::Disabled) && comments_out(entry, driver))
+            return true;
         if (entry.naming != Entry::Disabled && (entry.naming != Entry::Read || !entry.is_switched_off()))
             return false;
         if (entry.targets.empty() && entry.alias_of.empty()) // Where a link leads may change with the next repair.
-            return starts_with(entry.name, driver.usual_entry_name()) || any_of(entry.commented_out, has_its_stem);
+            return starts_with(entry.name, driver.usual_entry_name());
         return any_of(entry.targets, [&](const Target& target) {
             const Driver* named = driver_of(facts, target.library);
-            return (target.library.kind == Library::Missing && has_its_stem(target.name)) || named == &driver ||
+            return (target.library.kind == Library::Missing && has_stem_of(target.name, driver)) || named == &driver ||
                    (named && named->family() == driver.family() && !registration_of(facts, driver));
         });
     };
@@ -46,7 +49,12 @@ const Entry* disabling_entry(const Facts& facts, const Driver& driver) {
 
 bool is_to_be_disabled(const Facts& facts, const Driver& driver) {
     return any_of(facts.request.disable, [&](const std::string& name) {
-        return name == driver.usual_entry_name() || any_of(drivers_matching(facts, name), [&](const Driver* named) {
+        const auto has_it = [&](const Store& store) {
+            return any_of(store.entries,
+                          [&](const Entry& entry) { return entry.name == name && means(entry, driver); });
+        };
+        return name == driver.usual_entry_name() || any_of(facts.stores, has_it) ||
+               any_of(drivers_matching(facts, name), [&](const Driver* named) {
                    return named == &driver || (is_copy_of(*named, driver) && !registration_of(facts, driver));
                });
     });
@@ -55,8 +63,10 @@ bool is_to_be_disabled(const Facts& facts, const Driver& driver) {
 /// An entry that has yet to be judged names it outright.
 bool will_be_served(const Facts& facts, const Store& store, const Driver& driver) {
     return driver.standing != Driver::Leftover && !is_to_be_disabled(facts, driver) &&
-           any_of(store.entries,
-                  [&](const Entry& entry) { return entry.naming <= Entry::Ignored && means(entry, driver); });
+           any_of(store.entries, [&](const Entry& entry) {
+               return means(entry, driver) && (entry.naming < Entry::Ignored ||
+                                               (entry.naming == Entry::Ignored && !disabling_entry(facts, driver)));
+           });
 }
 
 std::string reason_by_standing(const Store& store, const Driver& driver) {
@@ -77,6 +87,15 @@ std::string reason_by_standing(const Store& store, const Driver& driver) {
 }
 
 } // namespace
+
+bool is_kept_off(const Facts& facts, const Driver& driver) {
+    return !driver.requested && (disabling_entry(facts, driver) || is_to_be_disabled(facts, driver));
+}
+
+bool comments_out(const Entry& entry, const Driver& driver) {
+    return any_of(entry.commented_out, [&](const std::string& name) { return has_stem_of(name, driver); }) &&
+           !any_of(entry.targets, [&](const Target& target) { return has_stem_of(target.name, driver); });
+}
 
 std::string reason_to_leave_out(const Facts& facts, const Store& store, const Served& served, const Driver& driver) {
     if (driver.requested)
@@ -111,7 +130,9 @@ const Driver* successor_of(const Facts& facts, const Store& store, const Served&
         // A neighbour may be what the author meant by a sound library, but a damaged one was the driver itself.
         const Vendor* named = by_library ? by_library : by_entry;
         return kind != Library::Missing && kind != Library::Damaged && kind != Library::NotALibrary &&
-               (!named || !d.vendor || d.vendor == named) && same_path(parent_of(d.path()), folder);
+               (!named || !d.vendor || d.vendor == named) &&
+               !any_of(store.entries, [&](const Entry& e) { return means(e, d); }) &&
+               same_path(parent_of(d.path()), folder);
     };
     struct Clue {
         std::function<bool(const Driver&)> fits;

@@ -136,6 +136,26 @@ void remember_disabling(Inquest& inquest, const std::string& name, const Driver&
                                                  "--disable names " + driver.id});
 }
 
+/// A repair that drops a comment must not bring back the driver in it.
+void remember_commented_drivers(Inquest& inquest, size_t index) {
+    const Facts& facts = inquest.facts;
+    const Store& store = facts.stores[index];
+    for (const Driver& driver : facts.drivers) {
+        const Repair* dropping = first_where(inquest.diagnosis.repairs, [&](const Repair& repair) {
+            return repair.store == index && repair.entry && repair.action != Repair::Disable &&
+                   store.entries[*repair.entry].naming == Entry::Read &&
+                   comments_out(store.entries[*repair.entry], driver);
+        });
+        if (dropping && driver.native && !driver.requested && !registration_of(facts, driver))
+            inquest.diagnosis.repairs.push_back(
+                {Repair::Disable,
+                 index,
+                 std::nullopt,
+                 {registration_for(facts, store, driver)},
+                 format("{} is commented out in {}", driver.id, store.entries[*dropping->entry].name)});
+    }
+}
+
 /// What the adapters register need not be in the Vendors key, unless the loader is too old to read them.
 void inherit_from_adapters(Inquest& inquest, size_t index) {
     const Facts& facts = inquest.facts;
@@ -180,6 +200,7 @@ void judge_entries(Inquest& inquest) {
         for (const size_t entry : order_of_claims(facts, store))
             judge_entry(inquest, index, entry, disabled);
         set_aside_links_to_repaired_entries(inquest, index);
+        remember_commented_drivers(inquest, index);
     }
     for (const std::string& name : facts.request.disable)
         for (const Driver* driver :

@@ -189,6 +189,11 @@ void EntryCase::judge_missing(const Target& target) {
     needs_change_ = needs_change_ || successor;
     if (!successor && target.library.kind == Library::Missing)
         keep(target);
+    // For its author it may well lead to a driver, and be the only record of where that is.
+    if (!successor && target.library.kind == Library::Missing && target.varies && entry_.targets.size() == 1) {
+        must_stay_ = unresolved_ = true;
+        return;
+    }
     if (target.library.kind == Library::Directory || (!looks_like_a_library(target.name) && !entry_.flaws.empty()))
         return;
     if (!successor && !looks_like_a_library(target.name)) {
@@ -258,6 +263,8 @@ void EntryCase::judge_target(const Target& target) {
     const Library& library = target.library;
     const Driver* driver = store_.holds_layers ? nullptr : driver_of(facts_, library);
     const std::string& architecture = architecture_of(facts_.host, store_);
+    if (driver && entry_.naming == Entry::Ignored && is_kept_off(facts_, *driver))
+        return;
     if (library.is_binary() && library.kind != Library::Loader && library.architecture != architecture) {
         judge_foreign(target);
     } else if (driver && driver->probe.ending != Probe::NotADriver) {
@@ -267,9 +274,12 @@ void EntryCase::judge_target(const Target& target) {
     } else if (library.kind == Library::Denied) {
         keep(target);
         note(Code::IcdUnreadable, Severity::Error,
-             format("names {}, which {} cannot read", library.path, facts_.host.user.name));
-        findings_.back().remedy = {{"the folders above it must be open too",
-                                    as_root(facts_, "chmod a+r " + shell_quoted(facts_, library.path))}};
+             format("names {}, which the user {} cannot read", library.path, facts_.host.user.name),
+             {target.closed ? format("{} has mode {:04o}.", target.closed->path, target.closed->mode & 07777) : ""});
+        findings_.back().remedy = {
+            {"if nothing there is private",
+             as_root(facts_,
+                     "chmod a+rX " + shell_quoted(facts_, target.closed ? target.closed->path : library.path))}};
     } else if (store_.holds_layers && library.kind == Library::Layer) {
         keep(target);
     } else {
@@ -326,6 +336,10 @@ Advice EntryCase::advice_for(const Repair& repair) const {
     const Driver* driver = blockers_.empty() ? first : blockers_.front();
     if (store_.kind == Store::Adapters)
         return {"Reinstall this adapter's display driver. Its registry key belongs to Windows, and is never edited."};
+    if (must_stay_ && unresolved_)
+        return {
+            format("Put the library's full path in {}. As written, it leads nowhere from this shell, so fix leaves it.",
+                   entry_.path)};
     if (must_stay_ && driver && is_harmful(*driver))
         return {format("Mend {} first: it {}, and would take every program with it.", driver->id,
                        driver->probe.died() ? describe_death(driver->probe) : driver->probe.oddities.front())};
@@ -394,6 +408,8 @@ void EntryCase::judge() {
         judge_mode();
     } else {
         judge_name();
+        if (entry_.naming == Entry::SuffixOnly)
+            judge_text();
     }
     conclude();
 }

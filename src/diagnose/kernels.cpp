@@ -25,6 +25,7 @@ Finding describe_failure(const Facts& facts, const DeviceTest& test) {
         finding.code = Code::DriversConflict;
         finding.summary =
             format("{} cannot run a kernel while {} are loaded together", test.device.name(), ids_phrase(drivers));
+        finding.details.emplace_back("The drivers are:");
         append(finding.details, mapped(drivers, [](const Driver* d) { return "  " + d->path(); }));
         finding.remedy = {disable_advice(facts, **first_where(drivers, [&](const Driver* d) { return d != driver; }))};
     } else if (driver && compiling && !driver->missing_companions.empty() && driver->vendor->kind != Vendor::Cpu) {

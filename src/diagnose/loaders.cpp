@@ -120,7 +120,8 @@ void judge_layer(Inquest& inquest, const Loader& loader, const LayerFailure& fai
 
 void judge_turned_down(Inquest& inquest, const Loader& loader, const Driver& driver) {
     const Facts& facts = inquest.facts;
-    const std::string objection = objection_to(loader.traits(), driver.probe);
+    const std::string demand = objection_to(loader.traits(), driver.probe);
+    const std::string objection = demand.empty() ? listed(driver.probe.oddities) : demand;
     const bool assumable = loader.traits().kind == LoaderTraits::OclIcd &&
                            (contains(objection, "cl_khr_icd among") || contains(objection, "clGetPlatformInfo"));
     const bool restart =

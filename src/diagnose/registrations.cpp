@@ -76,7 +76,11 @@ Finding describe_gap(const Facts& facts, size_t index, const Driver& driver) {
     Finding finding{Code::DriverUnregistered, severity_of_gap(facts, index, driver), driver.path(),
                     format("{} {}, but has no entry", driver.id, state)};
     const Loader* deaf = first_where(facts.loaders, [&](const Loader& l) {
-        return variable && has(l.own_stores, index) && !sees(facts, l, driver);
+        const bool heeds_it = any_of(l.stores, [&](size_t i) { return &facts.stores[i] == variable; }) ||
+                              any_of(facts.variables, [&](const PathVariable& v) {
+                                  return variable && v.name == variable->variable && obeys(l.traits(), v);
+                              });
+        return variable && has(l.own_stores, index) && !heeds_it && !sees(facts, l, driver);
     });
     if (store.cygwin) {
         finding.summary = format("Cygwin programs cannot see {}", devices);

@@ -97,8 +97,8 @@ Advice fix_advice(const Facts& facts, const Store& store, const std::string& wha
         arguments.emplace_back("--write");
     append(arguments, options);
     const bool needs_root = !facts.host.offline && (!store.writable || facts.host.caller);
-    const bool loses_its_variable = driver && needs_root && !driver->found_by.empty() && driver->found_by != "--search";
-    if (driver && (driver->requested || loses_its_variable || !driver->user_owned.empty()) && !has(options, "--driver"))
+    const bool lost_to_root = driver && needs_root && driver->must_be_named_to_root();
+    if (driver && (driver->requested || lost_to_root || !driver->user_owned.empty()) && !has(options, "--driver"))
         append(arguments, {"--driver", driver->real_path});
     const std::string text = facts.host.offline                 ? "shows the change to make in the image"
                              : needs_root && facts.host.windows ? what + "; run it in an administrator's prompt"
@@ -114,9 +114,12 @@ Advice disable_advice(const Facts& facts, const Driver& driver) {
             return fix_advice(facts, store, format("takes {} out of service; undo brings it back", driver.id), nullptr,
                               {"--disable", driver.id});
     const Entry* entry = registration_of(facts, driver);
-    return {entry ? format("Or remove it from {}, which --disable does not edit.",
-                           entry->path == entry->name ? "the variable that lists it" : entry->path)
-                  : "Nothing registers it, so no program is harmed."};
+    if (!entry)
+        return {"Nothing registers it, so no program is harmed."};
+    const Store* store = first_where(facts.stores, [&](const Store& s) {
+        return any_of(s.entries, [&](const Entry& other) { return &other == entry; });
+    });
+    return {format("Take {} out of {}, which --disable does not edit.", entry->name, store->path)};
 }
 
 std::string variable_command(const Facts& facts, const std::string& name, const std::optional<std::string>& value) {

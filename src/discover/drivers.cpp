@@ -43,6 +43,7 @@ void add_from_entries(const Facts& facts, Collection& collection) {
             for (const Target& target : entry.targets)
                 collection.add(target.library, !store.variable.empty()     ? store.variable
                                                : target.needs_library_path ? "LD_LIBRARY_PATH"
+                                               : target.varies             ? "this user's reading of an entry"
                                                                            : "");
 }
 
@@ -104,6 +105,8 @@ void describe(Site& site, Driver& driver) {
         driver.cache = inspect_kernel_cache(site, *driver.vendor);
     if (site.host.windows)
         return;
+    driver.belongs_to_a_user =
+        !site.host.elevated && !site.host.offline && !ordinary_access_to_path(driver.real_path).empty();
     driver.closed = site.closed_part(driver.real_path);
     for (const std::string& file : dependencies.files) {
         if (const FileInfo info = site.disk.status(file); !driver.closed && (info.mode & 0004) == 0)

@@ -143,16 +143,23 @@ Library open_name(const Site& site, const Store& store, const std::string& name)
 void add_target(Site& site, const Store& store, const std::string& name, Entry& entry) {
     Target target{name, open_name(site, store, name), {}};
     if (!target.library.is_binary()) {
-        target.name = expand_like_a_shell(site.host, name, entry.flaws);
+        Strings expansions;
+        target.name = expand_like_a_shell(site.host, name, expansions);
+        target.varies = !expansions.empty();
+        for (const std::string& flaw : expansions)
+            add_once(entry.flaws, flaw);
         target.library = open_name(site, store, target.name);
     }
     if (has_separator(target.name) && !is_absolute(target.name) && target.name.find_first_of("~$%") != 0) {
         add_once(entry.flaws, "a relative path, which depends on where a program is started");
         target.library = guess_relative(site, store, target.name);
         target.name = target.library.path;
+        target.varies = true;
     }
     if (target.library.kind == Library::Directory)
         add_once(entry.flaws, "a folder in place of the library");
+    if (target.library.kind == Library::Denied && !site.host.windows)
+        target.closed = site.closed_part(target.library.path);
     if (store.kind == Store::RegistryKey || store.kind == Store::Adapters)
         site.trust.vouch_for_file(target.library.path);
     target.untrusted = site.objection_to(target.library);

@@ -100,6 +100,7 @@ struct Driver {
     std::string package_version;
     std::optional<ClosedPath> closed; ///< The part of its path that shuts out ordinary users.
     std::string user_owned;           ///< Why root would not trust it.
+    bool belongs_to_a_user = false;   ///< The same, found out without root's rights.
 
     std::vector<MissingDependency> missing;
     Strings missing_companions;
@@ -116,6 +117,8 @@ struct Driver {
     /// The same for all copies and versions of one driver.
     std::string family() const;
     std::string usual_entry_name() const;
+    /// Whether a run under sudo would miss or distrust it, unless `--driver` names it.
+    bool must_be_named_to_root() const;
     const Experiment* experiment(Experiment::Purpose purpose) const;
 };
 

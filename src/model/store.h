@@ -18,9 +18,11 @@ struct Target {
     std::string name; ///< Cleaned and expanded.
     Library library;
     std::string untrusted;
-    bool as_written = true;          ///< Not expanded, completed or taken from a link.
-    bool needs_library_path = false; ///< A bare name that only LD_LIBRARY_PATH resolves.
-    Library usual = {};              ///< What a bare name opens without that variable.
+    bool as_written = true;                ///< Not expanded, completed or taken from a link.
+    bool varies = false;                   ///< It depends on the user, a variable or the current directory.
+    std::optional<ClosedPath> closed = {}; ///< What keeps this user from reading it.
+    bool needs_library_path = false;       ///< A bare name that only LD_LIBRARY_PATH resolves.
+    Library usual = {};                    ///< What a bare name opens without that variable.
 };
 
 /// One registration: an .icd or .lay file, a registry value, or an item of a variable.

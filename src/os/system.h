@@ -12,6 +12,8 @@ Family family();
 Strings arguments(int count, char** values);
 /// On Windows the names are in upper case.
 Environment environment();
+/// For this process and those that it starts.
+void set_variable(const std::string& name, const std::string& value);
 std::string executable_path();
 std::string current_directory();
 std::string host_name();

@@ -5,6 +5,7 @@
 #include "base/ranges.h"
 #include "os/library.h"
 #include "os/process.h"
+#include "os/scratch.h"
 #include "os/system.h"
 #include "probe/inquiry.h"
 #include "probe/messages.h"
@@ -56,6 +57,13 @@ int run_child(const Strings& arguments) {
         os::become(*account);
     }
     os::begin_child();
+    std::optional<os::ScratchDirectory> scratch;
+    if (!job.scratch_variables.empty() && os::can_make_scratch()) {
+        os::remove_abandoned_scratch();
+        const std::string& path = scratch.emplace().path();
+        for (const std::string& name : job.scratch_variables)
+            os::set_variable(name, path);
+    }
     do_job(job);
     tell({"step", "exiting"}); // A driver that fails in its destructors fails every program.
     return 0;

@@ -14,6 +14,8 @@ Strings encode_job(const Job& job) {
                       format("all={:d}", job.all_properties)};
     for (const std::string& driver : job.drivers)
         arguments.push_back("driver=" + driver);
+    for (const std::string& name : job.scratch_variables)
+        arguments.push_back("scratch=" + name);
     if (job.user)
         arguments.push_back(format("user={}", *job.user));
     if (const auto& task = job.kernels)
@@ -32,6 +34,8 @@ Job decode_job(const Strings& arguments) {
         };
         if (key == "driver")
             job.drivers.push_back(value);
+        else if (key == "scratch")
+            job.scratch_variables.push_back(value);
         else if (key == "loader")
             job.loader = value;
         else if (key == "preload")

@@ -15,6 +15,7 @@ struct Job {
     bool as_cygwin = false;
     bool all_properties = false;
     std::optional<unsigned> user;
+    Strings scratch_variables; ///< The child points these at a scratch directory of that user's.
     std::optional<KernelTask> kernels;
 
     // For the parent alone.

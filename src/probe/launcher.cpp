@@ -106,6 +106,7 @@ Job Launcher::job_for(const Loader& loader, const std::string& directory) const 
 
 Probe run_with_cold_caches(Job job, const StepListener& on_step) {
     // Another user could not write in our directory, and must not be given one that root will clear.
+    job.scratch_variables = job.user ? cache_variables() : Strings();
     if (job.user || !os::can_make_scratch())
         return run_job(job, on_step);
     const os::ScratchDirectory scratch;

@@ -150,7 +150,11 @@ void Journal::roll_back() {
         return;
     if (record->finished) { // If this is cut short, the next run finishes it.
         record->finished = false;
-        write(files().back(), *record);
+        try {
+            write(files().back(), *record);
+        } catch (const Failure& failure) {
+            throw Failure(format("{}\nThe journal is written first, so nothing was undone.", failure.what()));
+        }
     }
     try {
         reverse_what_was_made(record->edits);

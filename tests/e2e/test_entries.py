@@ -267,3 +267,38 @@ def test_the_neighbour_of_a_damaged_driver_is_not_taken_for_it(m):
     m.registered("other")
     m.entry("amd.icd", f"{m.write('lib/libamdocl64.so', 'junk')}\n")
     assert "real driver" not in m.json("scan").only("warning icd-not-a-driver")
+
+
+@pytest.mark.parametrize("content", ["$UNSET/libacme.so", "~/libacme.so", "./libacme.so"])
+def test_a_name_that_leads_nowhere_from_this_shell_is_left_for_its_author(m, content):
+    m.registered("other")
+    m.entry("acme.icd", content + "\n")
+    report = m.json("fix", "--write")
+    assert not report["changed"] and "full path" in report.only("warning icd-malformed")
+
+
+@pytest.mark.parametrize("disabling", [[], ["--disable", "new"]])
+def test_a_driver_commented_out_beside_its_replacement_stays_off(m, disabling):
+    m.registered("other")
+    m.entry("gpu.icd", f"{m.driver('new')}\n#{m.driver('old')}\n")
+    m.repair(*disabling, sees=["other"] if disabling else ["new", "other"])
+
+
+def test_disabling_an_entry_covers_all_its_names_and_their_misnamed_copies(m):
+    m.registered("other")
+    m.entry("both.icd", f"{m.driver('one')}\n{m.driver('two')}\n")
+    m.entry("one.txt", f"{m.lib}/libone.so\n")
+    m.repair("--disable", "both.icd", sees=["other"])
+    assert not m.json("fix", "--write")["changed"]
+
+
+def test_disabling_one_of_two_entries_says_that_the_driver_stays(m):
+    m.entry("copy.icd", f"{m.registered()}\n")
+    assert f"acme is still in service, through {m.vendors}/copy.icd." in m.json("fix", "--write", "--disable", "acme.icd")["remarks"]
+
+
+def test_a_driver_in_a_closed_folder_is_traced_to_that_folder(m):
+    m.become_user()
+    folder = m.registered(path=m.root / "far/libacme.so").parent
+    folder.chmod(0)
+    assert f"chmod a+rX {folder} " in m.json("scan", status=1).only("error icd-unreadable")

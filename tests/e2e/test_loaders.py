@@ -62,6 +62,14 @@ def test_the_wrong_separator_is_corrected(m, separator):
     libraries = [str(m.driver(name)) for name in ("one", "two")]
     report = m.json("scan", status=1, OCL_ICD_FILENAMES=separator.join(libraries))
     assert f"export OCL_ICD_FILENAMES={':'.join(libraries)}" in report.text_of("env-invalid")
+    assert "does not go by" not in report.text_of("driver-unregistered")
+
+
+def test_an_empty_file_called_just_icd_hangs_nvidias_loader(m):
+    m.registered()
+    m.entry(".icd", "")
+    m.use_nvidias_loader()
+    assert "NVIDIA's loader hangs on it" in m.json("scan", "--timeout", "2", status=1).text_of("icd-malformed")
 
 
 def test_an_entry_that_only_nvidias_loader_minds(m):

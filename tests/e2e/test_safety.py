@@ -200,6 +200,31 @@ def test_under_sudo_a_users_driver_is_probed_as_that_user_and_not_registered(m):
 
 
 @needs_root
+@pytest.mark.parametrize("fault", ["owner", "variable"])
+def test_the_sudo_command_that_a_user_is_given_makes_the_repair(m, fault):
+    m.become_user()
+    m.state = m.root / "state"
+    library = m.driver(path=m.root / "far/libacme.so")
+    m.entry("acme.icd", "$SDK/libacme.so\n" if fault == "variable" else f"{library}\r\n")
+    if fault == "owner":
+        os.chown(library, NOBODY.pw_uid, -1)
+    [command] = m.json("scan", status=1, SDK=library.parent)["findings"][0]["commands"]
+    m.user = {}
+    assert command.startswith("sudo ") and m.execute(shlex.split(command)[1:], SUDO_UID=NOBODY.pw_uid).returncode == 0
+    assert m.entries() == {"acme.icd": f"{library}\n"}
+
+
+@needs_root
+def test_kernels_run_as_the_caller_get_a_scratch_cache_too(m):
+    m.become_user()
+    library = m.registered()
+    os.chown(library, NOBODY.pw_uid, -1)
+    m.user = {}
+    assert m.json("verify", "acme", SUDO_UID=NOBODY.pw_uid)["devices"][0]["ok"]  # That user has no home.
+    assert not list((m.root / "tmp").iterdir())
+
+
+@needs_root
 def test_root_refuses_a_journal_that_a_user_could_write(m):
     m.driver()
     m.state.mkdir()

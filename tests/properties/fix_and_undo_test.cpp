@@ -81,7 +81,7 @@ private:
     std::string any_name() const {
         return any(Strings{lib_ + "/liba.so", lib_ + "/liba.so", lib_ + "/libb.so", lib_ + "/libplain.so",
                            lib_ + "/libOpenCL.so.1", lib_, "/gone/liba.so", "libgone.so", "../lib/libb.so",
-                           "$NOTHING/libz.so", "", "# words"});
+                           "$NOTHING/libz.so", "", "# words", "#libb.so"});
     }
 
     std::string any_content() const {

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <climits>
+#include <cstdlib>
 #include <grp.h>
 #include <pwd.h>
 #include <sys/resource.h>
@@ -64,6 +65,10 @@ Environment environment() {
         if (const char* equals = std::strchr(*entry, '='))
             variables.emplace(std::string(*entry, static_cast<size_t>(equals - *entry)), equals + 1);
     return variables;
+}
+
+void set_variable(const std::string& name, const std::string& value) {
+    setenv(name.c_str(), value.c_str(), 1);
 }
 
 std::string executable_path() {

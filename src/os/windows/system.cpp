@@ -48,6 +48,10 @@ Environment environment() {
     return variables;
 }
 
+void set_variable(const std::string& name, const std::string& value) {
+    SetEnvironmentVariableW(wide(name).c_str(), wide(value).c_str());
+}
+
 std::string executable_path() {
     return filled([](wchar_t* buffer, DWORD size) { GetModuleFileNameW(nullptr, buffer, size); });
 }
