@@ -62,11 +62,14 @@ bool is_to_be_disabled(const Facts& facts, const Driver& driver) {
 
 /// An entry that has yet to be judged names it outright.
 bool will_be_served(const Facts& facts, const Store& store, const Driver& driver) {
+    const auto will_serve_it = [&](const Entry& entry) {
+        return means(entry, driver) &&
+               (entry.naming < Entry::Ignored || (entry.naming == Entry::Ignored && !disabling_entry(facts, driver))) &&
+               !any_of(facts.request.disable,
+                       [&](const std::string& name) { return asked_to_disable(facts, entry, name); });
+    };
     return driver.standing != Driver::Leftover && !is_to_be_disabled(facts, driver) &&
-           any_of(store.entries, [&](const Entry& entry) {
-               return means(entry, driver) && (entry.naming < Entry::Ignored ||
-                                               (entry.naming == Entry::Ignored && !disabling_entry(facts, driver)));
-           });
+           any_of(store.entries, will_serve_it);
 }
 
 std::string reason_by_standing(const Store& store, const Driver& driver) {

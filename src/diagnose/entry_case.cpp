@@ -263,7 +263,7 @@ void EntryCase::judge_target(const Target& target) {
     const Library& library = target.library;
     const Driver* driver = store_.holds_layers ? nullptr : driver_of(facts_, library);
     const std::string& architecture = architecture_of(facts_.host, store_);
-    if (driver && entry_.naming == Entry::Ignored && is_kept_off(facts_, *driver))
+    if (driver && entry_.naming == Entry::Ignored && served_.count(driver) == 0 && is_kept_off(facts_, *driver))
         return;
     if (library.is_binary() && library.kind != Library::Loader && library.architecture != architecture) {
         judge_foreign(target);
