@@ -2,63 +2,13 @@
 
 #include "base/paths.h"
 #include "base/ranges.h"
+#include "diagnose/disabling.h"
 #include "model/queries.h"
 
 #include <functional>
 
 namespace icd {
 namespace {
-
-Strings platform_names(const Driver& driver) {
-    return mapped(driver.probe.platforms, [](const Platform& platform) { return platform.name; });
-}
-
-bool is_copy_of(const Driver& a, const Driver& b) {
-    const bool related = a.family() == b.family() ||
-                         (a.probe.works() && !a.library.soname.empty() && a.library.soname == b.library.soname);
-    // Two cards of one maker may each use their own package.
-    const bool both_active =
-        !a.package.empty() && !b.package.empty() && a.probe.works() && b.probe.works() && a.standing == b.standing;
-    return &a != &b && related && !both_active && platform_names(a) == platform_names(b);
-}
-
-/// A choice goes by the stem, so that it outlives an upgrade that moves the library.
-bool has_stem_of(const std::string& name, const Driver& driver) {
-    return library_stem(file_name(name)) == library_stem(file_name(driver.real_path));
-}
-
-const Entry* disabling_entry(const Facts& facts, const Driver& driver) {
-    const auto disables_it = [&](const Entry& entry) {
-        if ((entry.naming == Entry::Read || entry.naming == Entry::Disabled) && comments_out(entry, driver))
-            return true;
-        if (entry.naming != Entry::Disabled && (entry.naming != Entry::Read || !entry.is_switched_off()))
-            return false;
-        if (entry.targets.empty() && entry.alias_of.empty()) // Where a link leads may change with the next repair.
-            return starts_with(entry.name, driver.usual_entry_name());
-        return any_of(entry.targets, [&](const Target& target) {
-            const Driver* named = driver_of(facts, target.library);
-            return (target.library.kind == Library::Missing && has_stem_of(target.name, driver)) || named == &driver ||
-                   (named && named->family() == driver.family() && !registration_of(facts, driver));
-        });
-    };
-    for (const Store& store : facts.stores)
-        if (const Entry* entry = store.stray ? nullptr : first_where(store.entries, disables_it))
-            return entry;
-    return nullptr;
-}
-
-bool is_to_be_disabled(const Facts& facts, const Driver& driver) {
-    return any_of(facts.request.disable, [&](const std::string& name) {
-        const auto has_it = [&](const Store& store) {
-            return any_of(store.entries,
-                          [&](const Entry& entry) { return entry.name == name && means(entry, driver); });
-        };
-        return name == driver.usual_entry_name() || any_of(facts.stores, has_it) ||
-               any_of(drivers_matching(facts, name), [&](const Driver* named) {
-                   return named == &driver || (is_copy_of(*named, driver) && !registration_of(facts, driver));
-               });
-    });
-}
 
 /// An entry that has yet to be judged names it outright.
 bool will_be_served(const Facts& facts, const Store& store, const Driver& driver) {
@@ -90,15 +40,6 @@ std::string reason_by_standing(const Store& store, const Driver& driver) {
 }
 
 } // namespace
-
-bool is_kept_off(const Facts& facts, const Driver& driver) {
-    return !driver.requested && (disabling_entry(facts, driver) || is_to_be_disabled(facts, driver));
-}
-
-bool comments_out(const Entry& entry, const Driver& driver) {
-    return any_of(entry.commented_out, [&](const std::string& name) { return has_stem_of(name, driver); }) &&
-           !any_of(entry.targets, [&](const Target& target) { return has_stem_of(target.name, driver); });
-}
 
 std::string reason_to_leave_out(const Facts& facts, const Store& store, const Served& served, const Driver& driver) {
     if (driver.requested)
@@ -182,19 +123,6 @@ Registration registration_for(const Facts& facts, const Store& store, const Driv
                           });
     const std::string name = shadowed ? driver.real_path : driver.lasting_name;
     return {store.cygwin ? store.cygwin->to_posix(name) : name, driver.usual_entry_name(), index_of(facts, driver)};
-}
-
-bool asked_to_disable(const Facts& facts, const Entry& entry, const std::string& name) {
-    // An entry's own name stands for it alone, which matters where another names the same driver.
-    const auto has_that_name = [&](const Entry& other) {
-        return other.name == name || other.name == name + ".disabled";
-    };
-    if (!entry.value && contains(name, ".") && any_of(facts.stores, [&](const Store& store) {
-            return store.editable && any_of(store.entries, has_that_name);
-        }))
-        return has_that_name(entry) || entry.alias_of == name;
-    return is_called(facts, entry, name) ||
-           any_of(drivers_matching(facts, name), [&](const Driver* driver) { return means(entry, *driver); });
 }
 
 } // namespace icd

@@ -69,6 +69,11 @@ void judge_revealed(Inquest& inquest, const Driver& driver, const Experiment& ex
     inquest.add(finding);
 }
 
+Advice give_back_advice(const Facts& facts, const std::string& user, const std::string& folder) {
+    return {"root once ran a program with that HOME",
+            as_root(facts, format("chown -R {}: {}", shell_quoted(facts, user), shell_quoted(facts, folder)))};
+}
+
 void judge_cache(Inquest& inquest, const Driver& driver, const KernelCache& cache, const Probe& failure,
                  const std::string& proof) {
     const Facts& facts = inquest.facts;
@@ -93,9 +98,7 @@ void judge_cache(Inquest& inquest, const Driver& driver, const KernelCache& cach
     if (linker)
         finding.remedy = {{"Install binutils, and keep /usr/bin on PATH."}};
     else if (cache.owned_by_root)
-        finding.remedy = {{"root once ran a program with your HOME",
-                           as_root(facts, format("chown -R {}: {}", shell_quoted(facts, facts.host.user.name),
-                                                 shell_quoted(facts, cache.obstacle)))}};
+        finding.remedy = {give_back_advice(facts, facts.host.user.name, cache.obstacle)};
     else if (cache.variable == own_variable)
         finding.remedy = {{variable_origin(facts, own_variable), variable_command(facts, own_variable, std::nullopt)}};
     else
@@ -114,22 +117,19 @@ void judge_callers_cache(Inquest& inquest, const Driver& driver, const Account& 
                  Severity::Error,
                  cache,
                  format("{} works for root, but not for {}", driver.id, caller.name),
-                 {format("Its kernel cache under {} belongs to root, who once ran a program with that HOME.", cache)},
-                 {{"", as_root(facts, format("chown -R {}: {}", shell_quoted(facts, caller.name),
-                                             shell_quoted(facts, cache)))}}});
+                 {format("Its kernel cache under {} belongs to root.", cache)},
+                 {give_back_advice(facts, caller.name, cache)}});
 }
 
 void judge_roots_part(Inquest& inquest, const Driver& driver, const std::string& folder) {
     const Facts& facts = inquest.facts;
     const std::string& user = (facts.host.caller ? *facts.host.caller : facts.host.user).name;
-    inquest.add(
-        {Code::CacheUnusable,
-         Severity::Warning,
-         parent_of(folder),
-         format("part of {}'s kernel cache belongs to root", driver.id),
-         {"  " + folder, format("The kernels that root built there fail to build for {}.", user)},
-         {{"root once ran a program with that HOME", as_root(facts, format("chown -R {}: {}", shell_quoted(facts, user),
-                                                                           shell_quoted(facts, parent_of(folder))))}}});
+    inquest.add({Code::CacheUnusable,
+                 Severity::Warning,
+                 parent_of(folder),
+                 format("part of {}'s kernel cache belongs to root", driver.id),
+                 {"  " + folder, format("The kernels that root built there fail to build for {}.", user)},
+                 {give_back_advice(facts, user, parent_of(folder))}});
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "base/errors.h"
 #include "base/paths.h"
 #include "base/ranges.h"
+#include "diagnose/disabling.h"
 #include "diagnose/entry_case.h"
 #include "diagnose/wording.h"
 #include "model/queries.h"

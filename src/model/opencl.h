@@ -94,6 +94,8 @@ struct Probe {
     Measurement measurement;
 
     bool died() const { return ending == Crashed || ending == TimedOut; }
+    /// In service, it could bring down programs that never meant to use it.
+    bool is_harmful() const { return died() || !oddities.empty(); }
     size_t device_count() const;
     bool works() const { return ending == Finished && device_count() > 0; }
     bool kernels_passed() const { return ending == Finished && measurement.verdict == Measurement::Passed; }

@@ -30,6 +30,10 @@ bool has_device_at(const Driver& driver, const Gpu& gpu) {
     });
 }
 
+Strings platform_names(const Driver& driver) {
+    return mapped(driver.probe.platforms, [](const Platform& platform) { return platform.name; });
+}
+
 auto matcher_for(const Host& host, const std::string& name) {
     return [&](const std::string& text) { return host.windows ? same_ignoring_case(text, name) : text == name; };
 }
@@ -80,6 +84,15 @@ const Driver* culprit_of(const Facts& facts, const Conflict& conflict) {
         if (conflict.probe.died() && (conflict.drivers.size() == 1 || !facts.drivers[index].probe.oddities.empty()))
             return &facts.drivers[index];
     return nullptr;
+}
+
+bool is_copy_of(const Driver& a, const Driver& b) {
+    const bool related = a.family() == b.family() ||
+                         (a.probe.works() && !a.library.soname.empty() && a.library.soname == b.library.soname);
+    // Two cards of one maker may each use their own package.
+    const bool both_active =
+        !a.package.empty() && !b.package.empty() && a.probe.works() && b.probe.works() && a.standing == b.standing;
+    return &a != &b && related && !both_active && platform_names(a) == platform_names(b);
 }
 
 size_t index_of(const Facts& facts, const Driver& driver) {

@@ -18,6 +18,8 @@ const Loader* cygwin_loader(const Facts& facts);
 /// The same file, as another examination found it.
 const Loader* same_loader(const Facts& facts, const Loader& loader);
 const Driver* driver_of(const Facts& facts, const Library& library);
+/// Another copy or version of the same driver.
+bool is_copy_of(const Driver& a, const Driver& b);
 size_t index_of(const Facts& facts, const Driver& driver);
 /// The one driver to blame for a loader's death: it is alone in the set, or its answers are absurd.
 const Driver* culprit_of(const Facts& facts, const Conflict& conflict);

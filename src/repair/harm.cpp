@@ -91,13 +91,11 @@ void try_loader(const Facts& facts, const Loader& loader, Drivers added, const D
             erase_where(wanted, [&](const Driver* d) { return !has(set, d); });
             return harm_in(facts, loader, set, wanted).has_value();
         });
-        vetoes.push_back(culprits.size() == 1 && harm->died()
-                             ? veto_of_loner(facts, loader, *driver, *harm)
-                             : veto_of(facts, *driver,
-                                       format("In a trial with {}, {} {}.",
-                                              listed(mapped(culprits, [](const Driver* d) { return d->id; })),
-                                              kind_title(loader.traits().kind),
-                                              harm->died() ? describe_death(*harm) : "lost a device that works now")));
+        const std::string evidence = format(
+            "In a trial with {}, {} {}.", listed(mapped(culprits, [](const Driver* d) { return d->id; })),
+            kind_title(loader.traits().kind), harm->died() ? describe_death(*harm) : "lost a device that works now");
+        vetoes.push_back(culprits.size() == 1 && harm->died() ? veto_of_loner(facts, loader, *driver, *harm)
+                                                              : veto_of(facts, *driver, evidence));
         kept.pop_back();
     }
 }

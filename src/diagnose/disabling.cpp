@@ -1,0 +1,74 @@
+#include "diagnose/disabling.h"
+
+#include "base/paths.h"
+#include "base/ranges.h"
+#include "model/queries.h"
+
+namespace icd {
+namespace {
+
+/// A choice goes by the stem, so that it outlives an upgrade that moves the library.
+bool has_stem_of(const std::string& name, const Driver& driver) {
+    return library_stem(file_name(name)) == library_stem(file_name(driver.real_path));
+}
+
+} // namespace
+
+const Entry* disabling_entry(const Facts& facts, const Driver& driver) {
+    const auto disables_it = [&](const Entry& entry) {
+        if (ends_with(entry.alias_of, ".icd")) // Only a second name for another entry.
+            return false;
+        if ((entry.naming == Entry::Read || entry.naming == Entry::Disabled) && comments_out(entry, driver))
+            return true;
+        if (entry.naming != Entry::Disabled && (entry.naming != Entry::Read || !entry.is_switched_off()))
+            return false;
+        if (entry.targets.empty())
+            return entry.alias_of.empty() && starts_with(entry.name, driver.usual_entry_name());
+        return any_of(entry.targets, [&](const Target& target) {
+            const Driver* named = driver_of(facts, target.library);
+            return (target.library.kind == Library::Missing && has_stem_of(target.name, driver)) || named == &driver ||
+                   (named && named->family() == driver.family() && !registration_of(facts, driver));
+        });
+    };
+    for (const Store& store : facts.stores)
+        if (const Entry* entry = store.stray ? nullptr : first_where(store.entries, disables_it))
+            return entry;
+    return nullptr;
+}
+
+bool is_to_be_disabled(const Facts& facts, const Driver& driver) {
+    return any_of(facts.request.disable, [&](const std::string& name) {
+        const auto has_it = [&](const Store& store) {
+            return any_of(store.entries,
+                          [&](const Entry& entry) { return entry.name == name && means(entry, driver); });
+        };
+        return name == driver.usual_entry_name() || any_of(facts.stores, has_it) ||
+               any_of(drivers_matching(facts, name), [&](const Driver* named) {
+                   return named == &driver || (is_copy_of(*named, driver) && !registration_of(facts, driver));
+               });
+    });
+}
+
+bool is_kept_off(const Facts& facts, const Driver& driver) {
+    return !driver.requested && (disabling_entry(facts, driver) || is_to_be_disabled(facts, driver));
+}
+
+bool comments_out(const Entry& entry, const Driver& driver) {
+    return any_of(entry.commented_out, [&](const std::string& name) { return has_stem_of(name, driver); }) &&
+           !any_of(entry.targets, [&](const Target& target) { return has_stem_of(target.name, driver); });
+}
+
+bool asked_to_disable(const Facts& facts, const Entry& entry, const std::string& name) {
+    // An entry's own name stands for it alone, which matters where another names the same driver.
+    const auto has_that_name = [&](const Entry& other) {
+        return other.name == name || other.name == name + ".disabled";
+    };
+    if (!entry.value && contains(name, ".") && any_of(facts.stores, [&](const Store& store) {
+            return store.editable && any_of(store.entries, has_that_name);
+        }))
+        return has_that_name(entry) || entry.alias_of == name;
+    return is_called(facts, entry, name) ||
+           any_of(drivers_matching(facts, name), [&](const Driver* driver) { return means(entry, *driver); });
+}
+
+} // namespace icd
