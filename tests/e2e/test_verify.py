@@ -75,3 +75,10 @@ def test_named_drivers_need_no_entry(m):
     assert m.json("verify", library)["devices"][0]["driver"] == "acme"
     assert "idle has no device to test" in m.json("verify", "idle", status=1).only("error no-usable-device")
     assert "No device to test" in m.run("verify", status=1).stdout
+
+
+def test_the_buffers_fit_a_limit_on_the_address_space(m):
+    m.entry("pocl.icd", "libpocl.so.2\n")
+    m.env |= {"POCL_MAX_PTHREAD_COUNT": "2", "MALLOC_ARENA_MAX": "1"}  # So that PoCL's own needs are alike everywhere.
+    result = m.execute(["sh", "-c", 'ulimit -v 800000; exec "$@"', "-", *m.command("verify")])
+    assert "1 device passed" in result.stdout, result.stdout
