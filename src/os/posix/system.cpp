@@ -5,6 +5,7 @@
 #include "os/posix/descriptor.h"
 #include "os/posix/flavour.h"
 
+#include <algorithm>
 #include <array>
 #include <climits>
 #include <cstdlib>
