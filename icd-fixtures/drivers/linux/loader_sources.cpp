@@ -1,5 +1,5 @@
 // NVIDIA's rules: OCL_ICD_FILENAMES first, a directory that needs its final slash, and the whole file as the name.
-// Layers come from the places where ocl-icd 2.3.2 looks.
+// Layers come from the places where ocl-icd 2.3.4 looks.
 #include <cstdlib>
 #include <dirent.h>
 #include <fstream>
