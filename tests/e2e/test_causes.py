@@ -183,28 +183,31 @@ def test_a_gpu_kept_for_a_virtual_machine_is_only_noted(m):
     assert "kept for a virtual machine" in m.json("scan").text_of("gpu-unserved")
 
 
+def needy(m, name="acme", **behaviour):
+    """Registers a driver that needs outer.so, which needs inner.so. Returns inner.so."""
+    for part in ("outer.so", "inner.so"):
+        m.fixture(part, m.lib / part)
+    m.registered(name, fixture="needy.so", **behaviour)
+    return m.lib / "inner.so"
+
+
 def test_a_chain_of_missing_dependencies(m):
-    m.registered(fixture="needy.so")
-    m.fixture("outer.so", m.lib / "outer.so")
+    needy(m).unlink()
     text = m.json("scan", status=1).only("error dependency-missing")
     assert "libacme.so -> outer.so -> inner.so (not found)" in text and f"Sought in {m.lib}" in text
 
 
 @pytest.mark.parametrize(("content", "words"), [(lambda: b"damaged", "part of its content"), ((FIXTURES / "layer.so").read_bytes, "version inner.so")])
 def test_ld_library_path_shadows_a_good_library(m, content, words):
-    m.registered(fixture="needy.so")
-    for name in ("outer.so", "inner.so"):
-        m.fixture(name, m.lib / name)
+    needy(m)
     shadow = m.write("old/inner.so", content())
     text = m.json("scan", status=1, LD_LIBRARY_PATH=shadow.parent).only("error dependency-missing")
     assert f"LD_LIBRARY_PATH puts {shadow} ahead of {m.lib}/inner.so" in text and f"lacks {words}" in text
 
 
 def test_ld_library_path_supplies_a_library_that_makes_the_driver_crash(m):
-    for name in ("outer.so", "inner.so"):
-        m.fixture(name, m.lib / name)
     shadow = m.fixture("inner.so", "old/inner.so")
-    m.registered(fixture="needy.so", at_load=f"crash-beside {shadow}")
+    needy(m, at_load=f"crash-beside {shadow}")
     text = m.json("scan", status=1, LD_LIBRARY_PATH=shadow.parent).only("error dependency-missing")
     assert f"Through the variable it gets {shadow}" in text and "unset LD_LIBRARY_PATH" in text
 
@@ -221,9 +224,7 @@ def test_a_link_through_which_the_driver_loses_its_parts(m):
 
 def test_a_driver_that_cannot_bear_the_libstdcxx_of_cpp_programs(m):
     systems = system_library("libstdc++.so.6")
-    m.registered(fixture="needy.so", at_load=f"crash-beside {systems}")
-    for name in ("outer.so", "inner.so"):
-        m.fixture(name, m.lib / name)
+    needy(m, at_load=f"crash-beside {systems}")
     own = m.write(m.lib / systems.name, systems.read_bytes())
     text = m.json("scan").only("warning dependency-missing")
     assert "but not in C++ programs" in text and f"LD_PRELOAD={own}" in text and m.seen() == ["acme"]
@@ -234,13 +235,6 @@ def test_a_place_too_large_to_search_is_named(m):
     for number in range(100_000):
         (m.lib / str(number)).touch()
     assert f"{m.lib} is too large to search whole" in m.json("scan").text_of("not-examined")
-
-
-def needy(m, name="acme"):
-    for part in ("outer.so", "inner.so"):
-        m.fixture(part, m.lib / part)
-    m.registered(name, fixture="needy.so")
-    return m.lib / "inner.so"
 
 
 def test_drivers_that_lack_one_library_share_one_finding(m):
