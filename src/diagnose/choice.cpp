@@ -94,17 +94,17 @@ const Driver* successor_of(const Facts& facts, const Store& store, const Served&
          },
          false},
     };
+    const auto is_eligible = [&](const Driver& driver) {
+        return served.count(&driver) > 0 || will_be_served(facts, store, driver) ||
+               driver.standing == Driver::Simulator || reason_to_leave_out(facts, store, {}, driver).empty();
+    };
     const std::string& architecture = architecture_of(facts.host, store);
     for (const Clue& clue : clues) {
         std::vector<const Driver*> fitting;
-        for (const Driver& driver : facts.drivers) {
-            const bool eligible = served.count(&driver) > 0 || will_be_served(facts, store, driver) ||
-                                  driver.standing == Driver::Simulator ||
-                                  reason_to_leave_out(facts, store, {}, driver).empty();
+        for (const Driver& driver : facts.drivers)
             if (driver.library.architecture == architecture && driver.probe.ending != Probe::NotADriver &&
-                !(driver.library.id == target.library.id) && clue.fits(driver) && eligible)
+                !(driver.library.id == target.library.id) && clue.fits(driver) && is_eligible(driver))
                 fitting.push_back(&driver);
-        }
         const auto rank = [&](const Driver* d) {
             return std::tuple(served.count(d) == 0, !d->requested, !presumed_usable(facts, *d));
         };

@@ -14,7 +14,7 @@ void judge_death(Inquest& inquest, const Driver& driver) {
     const bool hangs = driver.probe.ending == Probe::TimedOut;
     const Severity severity = severity_by_registration(facts, driver);
     Finding finding{
-        hangs ? Code::DriverHangs : Code::DriverCrashes,
+        code_for_death(driver.probe),
         severity,
         driver.path(),
         format("{} {}", driver.id, describe_death(driver.probe)),

@@ -65,7 +65,7 @@ void judge_conflict(Inquest& inquest, const Loader& loader, const Conflict& conf
         const std::string objection = objection_to(loader.traits(), culprit->probe);
         std::vector<const Driver*> others = drivers;
         erase_where(others, [&](const Driver* driver) { return driver == culprit; });
-        finding.code = probe.ending == Probe::TimedOut ? Code::DriverHangs : Code::DriverCrashes;
+        finding.code = code_for_death(probe);
         finding.subject = culprit->path();
         finding.summary = format("{} {} brings down {}{}", culprit->id,
                                  culprit->probe.oddities.empty() ? "answers when called directly, but"
@@ -91,7 +91,7 @@ void judge_layer(Inquest& inquest, const Loader& loader, const LayerFailure& fai
     const Store* store =
         first_where(facts.stores, [&](const Store& s) { return s.editable && is_within(failure.entry_path, s.path); });
     Finding finding{
-        failure.probe.ending == Probe::TimedOut ? Code::DriverHangs : Code::DriverCrashes,
+        code_for_death(failure.probe),
         error_if(loader.matters()),
         failure.library,
         format("the layer {} {}", file_name(failure.library),

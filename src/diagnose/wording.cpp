@@ -80,10 +80,9 @@ std::string isolate_command(const Facts& facts, const Strings& drivers) {
     const Host& host = facts.host;
     Strings arguments{"isolate"};
     append(arguments, drivers.empty() ? Strings{"--all"} : drivers);
-    const std::string directory =
-        host.has_writable_home
-            ? shell_quoted(facts, join_path(host.caller ? host.caller->home : host.home(), "opencl-vendors"))
-            : "\"$(mktemp -d)\"";
+    const std::string directory = host.has_writable_home
+                                      ? shell_quoted(facts, join_path(host.home_for_advice(), "opencl-vendors"))
+                                      : "\"$(mktemp -d)\"";
     const std::string command = format("{} --output {}", doctor_command(facts, arguments), directory);
     return shell_of(facts) == Shell::Cmd ? command : format("eval \"$({})\"", command);
 }
@@ -116,10 +115,7 @@ Advice disable_advice(const Facts& facts, const Driver& driver) {
     const Entry* entry = registration_of(facts, driver);
     if (!entry)
         return {"Nothing registers it, so no program is harmed."};
-    const Store* store = first_where(facts.stores, [&](const Store& s) {
-        return any_of(s.entries, [&](const Entry& other) { return &other == entry; });
-    });
-    return {format("Take {} out of {}, which --disable does not edit.", entry->name, store->path)};
+    return {format("Take {} out of {}, which --disable does not edit.", entry->name, store_of(facts, entry)->path)};
 }
 
 std::string variable_command(const Facts& facts, const std::string& name, const std::optional<std::string>& value) {

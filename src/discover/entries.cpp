@@ -221,11 +221,12 @@ Entry read_listed_name(Site& site, const Store& store, const std::string& name) 
     } else if (ends_with(cleaned, ".icd")) {
         entry.flaws.emplace_back("an .icd file in place of a library");
         entry.targets = read_entry_file(site, store, site.absolute(cleaned), Entry::Read).targets;
+    } else if (entry.literal.is_binary()) {
+        add_target(site, store, trim(name), entry);
     } else {
         const bool spaced =
             !any_of(words(cleaned), [&](const std::string& word) { return !open_name(site, store, word).is_binary(); });
-        for (const std::string& part :
-             entry.literal.is_binary() ? Strings{name} : words(cleaned, spaced ? " \t\n" : ";,"))
+        for (const std::string& part : words(cleaned, spaced ? " \t\n" : ";,"))
             add_target(site, store, trim(part), entry);
         if (entry.targets.size() > 1)
             entry.flaws.emplace_back("the wrong separator");

@@ -93,7 +93,7 @@ Host describe_host(const Disk& disk) {
     host.session_groups = os::session_groups();
     if (host.elevated && !host.windows)
         host.caller = who_called_sudo(host);
-    host.has_writable_home = host.windows || os::can_write(host.caller ? host.caller->home : host.home());
+    host.has_writable_home = host.windows || os::can_write(host.home_for_advice());
     return host;
 }
 

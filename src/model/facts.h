@@ -43,6 +43,8 @@ struct Host {
 
     std::optional<std::string> variable(const std::string& key) const { return value_of(environment, key); }
     std::string home() const { return variable("HOME").value_or(user.home); }
+    /// Under sudo the caller's, since our advice is typed into that person's shell.
+    std::string home_for_advice() const { return caller ? caller->home : home(); }
 };
 
 /// A further probe of a driver, made to test a guess.

@@ -99,6 +99,16 @@ size_t index_of(const Facts& facts, const Driver& driver) {
     return static_cast<size_t>(&driver - facts.drivers.data());
 }
 
+const Store* store_of(const Facts& facts, const Entry* entry) {
+    return first_where(facts.stores, [&](const Store& store) {
+        return any_of(store.entries, [&](const Entry& other) { return &other == entry; });
+    });
+}
+
+Code code_for_death(const Probe& probe) {
+    return probe.ending == Probe::TimedOut ? Code::DriverHangs : Code::DriverCrashes;
+}
+
 std::vector<const Loader*> readers_of(const Facts& facts, const Store& store) {
     const auto index = static_cast<size_t>(&store - facts.stores.data());
     std::vector<const Loader*> readers;

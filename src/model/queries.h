@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/facts.h"
+#include "model/finding.h"
 
 // Questions about the facts that several stages ask.
 namespace icd {
@@ -23,6 +24,9 @@ bool is_copy_of(const Driver& a, const Driver& b);
 size_t index_of(const Facts& facts, const Driver& driver);
 /// The one driver to blame for a loader's death: it is alone in the set, or its answers are absurd.
 const Driver* culprit_of(const Facts& facts, const Conflict& conflict);
+const Store* store_of(const Facts& facts, const Entry* entry);
+/// Of the finding for a probe that died.
+Code code_for_death(const Probe& probe);
 /// The loaders that read this store, now or when no variable is set.
 std::vector<const Loader*> readers_of(const Facts& facts, const Store& store);
 

@@ -46,7 +46,7 @@ Veto veto_of_loner(const Facts& facts, const Loader& loader, const Driver& drive
     Veto veto = veto_of(facts, driver,
                         format("In a trial with it alone, {} {}.{}", kind_title(loader.traits().kind),
                                describe_death(trial), objection.empty() ? "" : format(" The driver {}.", objection)));
-    veto.finding.code = trial.ending == Probe::TimedOut ? Code::DriverHangs : Code::DriverCrashes;
+    veto.finding.code = code_for_death(trial);
     veto.finding.remedy = {{"Update the loader or the driver."}};
     return veto;
 }
@@ -102,7 +102,7 @@ void try_loader(const Facts& facts, const Loader& loader, Drivers added, const D
 
 Veto veto_of_layer(const Loader& loader, const std::string& layer, const Probe& trial) {
     return {std::nullopt,
-            {trial.ending == Probe::TimedOut ? Code::DriverHangs : Code::DriverCrashes,
+            {code_for_death(trial),
              Severity::Warning,
              layer,
              format("the entry for the layer {} was not corrected, because that would do harm", file_name(layer)),
@@ -114,21 +114,25 @@ Veto veto_of_layer(const Loader& loader, const std::string& layer, const Probe& 
 
 void try_layers(const Facts& facts, const Loader& loader, const std::vector<Repair>& repairs,
                 std::vector<Veto>& vetoes) {
+    std::vector<Registration> layers;
+    for (const Repair& repair : repairs)
+        if (repair.action <= Repair::Rewrite && has(loader.layer_stores, repair.store))
+            append(layers, repair.registrations);
+    if (layers.empty())
+        return;
     Drivers drivers = loaded_from(facts, loader, loader.own_stores);
     append(drivers, drivers_added(facts, repairs));
     erase_where(drivers,
                 [&](const Driver* driver) { return !driver->probe.works() || is_vetoed(facts, *driver, vetoes); });
-    for (const Repair& repair : repairs) {
-        if (repair.action > Repair::Rewrite || !has(loader.layer_stores, repair.store))
+    const Probe bare = try_together(facts, loader, drivers);
+    if (bare.died())
+        return;
+    for (const Registration& layer : layers) {
+        if (any_of(vetoes, [&](const Veto& veto) { return veto.covers(layer); }))
             continue;
-        for (const Registration& layer : repair.registrations) {
-            if (any_of(vetoes, [&](const Veto& veto) { return veto.covers(layer); }))
-                continue;
-            const Probe bare = try_together(facts, loader, drivers);
-            const Probe trial = try_under_layer(facts, loader, drivers, layer.text);
-            if (!bare.died() && (trial.died() || trial.device_count() < bare.device_count()))
-                vetoes.push_back(veto_of_layer(loader, layer.text, trial));
-        }
+        const Probe trial = try_under_layer(facts, loader, drivers, layer.text);
+        if (trial.died() || trial.device_count() < bare.device_count())
+            vetoes.push_back(veto_of_layer(loader, layer.text, trial));
     }
 }
 

@@ -58,8 +58,7 @@ std::string headline_of(const Driver& driver) {
 
 std::string registration_text(const Facts& facts, const Findings& findings, const Driver& driver) {
     const Entry* entry = registration_of(facts, driver);
-    const Store* store = first_where(
-        facts.stores, [&](const Store& s) { return any_of(s.entries, [&](const Entry& e) { return &e == entry; }); });
+    const Store* store = store_of(facts, entry);
     if (!entry || !store)
         return driver.standing == Driver::Leftover ? "leftover" : "not registered";
     if (!store->variable.empty())
