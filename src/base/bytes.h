@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -16,29 +17,6 @@ public:
     virtual std::string read(uint64_t offset, size_t count) const = 0;
 };
 
-/// Parsers make many small reads near each other, so a file is read a block at a time.
-class BufferedSource : public ByteSource {
-public:
-    explicit BufferedSource(size_t block_size = 4096) : block_size_(block_size) {}
-
-    std::string read(uint64_t offset, size_t count) const final {
-        if (count > block_size_ || offset >= size())
-            return read_directly(offset, count);
-        if (offset < block_offset_ || offset + count > block_offset_ + block_.size()) {
-            block_ = read_directly(offset, block_size_);
-            block_offset_ = offset;
-        }
-        return block_.substr(offset - block_offset_, count);
-    }
-
-private:
-    virtual std::string read_directly(uint64_t offset, size_t count) const = 0;
-
-    size_t block_size_;
-    mutable std::string block_;
-    mutable uint64_t block_offset_ = 0;
-};
-
 class MemorySource final : public ByteSource {
 public:
     explicit MemorySource(std::string_view bytes) : bytes_(bytes) {}
@@ -49,6 +27,35 @@ public:
 
 private:
     std::string_view bytes_;
+};
+
+/// Parsers make many small reads, to and fro between a few tables, so a file is read in blocks and some are kept.
+class BufferedSource : public ByteSource {
+public:
+    explicit BufferedSource(size_t block_size = 4096) : block_size_(block_size) {}
+
+    std::string read(uint64_t offset, size_t count) const final {
+        const size_t skipped = offset % block_size_;
+        if (count > block_size_ - skipped || offset >= size())
+            return read_directly(offset, count);
+        return MemorySource(block_at(offset - skipped)).read(skipped, count);
+    }
+
+private:
+    static constexpr size_t most_blocks = 16;
+
+    virtual std::string read_directly(uint64_t offset, size_t count) const = 0;
+
+    const std::string& block_at(uint64_t offset) const {
+        if (const auto found = blocks_.find(offset); found != blocks_.end())
+            return found->second;
+        if (blocks_.size() == most_blocks)
+            blocks_.clear();
+        return blocks_.emplace(offset, read_directly(offset, block_size_)).first->second;
+    }
+
+    size_t block_size_;
+    mutable std::map<uint64_t, std::string> blocks_;
 };
 
 /// The unsigned integer of `width` bytes at `offset`. Past the end it is zero, which every format here takes as "none".

@@ -83,8 +83,9 @@ void ElfFile::read_segments(std::string_view header) {
 
 void ElfFile::read_dynamic_section(const Segment& segment) {
     const std::string table = source_->read(segment.offset, std::min<uint64_t>(segment.size, most_records * 16));
-    for (size_t at = 0; field(table, at, word()) != 0; at += 2 * word())
-        dynamic_.emplace_back(field(table, at, word()), field(table, at + word(), word()));
+    dynamic_.reserve(table.size() / (2 * word()));
+    for (size_t at = 0; const uint64_t kind = field(table, at, word()); at += 2 * word())
+        dynamic_.emplace_back(kind, field(table, at + word(), word()));
 }
 
 std::string ElfFile::architecture() const {
@@ -193,9 +194,9 @@ bool ElfFile::in_gnu_hash(uint64_t table, std::string_view symbol) const {
     const uint64_t first = word32_at(buckets + 4 * (hash % bucket_count));
     if (first == 0 || first < first_hashed)
         return false;
-    const std::string chain = bytes_at(buckets + 4 * (bucket_count + first - first_hashed), 4 * most_records);
-    for (size_t i = 0; 4 * i < chain.size(); ++i) {
-        const uint64_t link = field(chain, 4 * i, 4);
+    const uint64_t chain = buckets + 4 * (bucket_count + first - first_hashed);
+    for (size_t i = 0; i < most_records; ++i) {
+        const uint64_t link = word32_at(chain + 4 * i);
         if ((link | 1) == (hash | 1) && defines(first + i, symbol))
             return true;
         if (link & 1)

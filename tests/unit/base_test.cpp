@@ -1,12 +1,51 @@
+#include "base/bytes.h"
 #include "base/escape.h"
 #include "base/paths.h"
 #include "base/text.h"
 #include "base/unicode.h"
 
 #include <gtest/gtest.h>
+#include <limits>
+#include <numeric>
 
 namespace icd {
 namespace {
+
+/// Blocks of 8 bytes. Like a file in /sys, it states more than it holds.
+class CountingSource final : public BufferedSource {
+public:
+    explicit CountingSource(std::string_view bytes) : BufferedSource(8), bytes_(bytes) {}
+    uint64_t size() const override { return bytes_.size() + 20; }
+
+    mutable size_t direct_reads = 0;
+
+private:
+    std::string read_directly(uint64_t offset, size_t count) const override {
+        ++direct_reads;
+        return bytes_.read(offset, count);
+    }
+
+    MemorySource bytes_;
+};
+
+TEST(Bytes, BlocksChangeNoAnswer) {
+    std::string bytes(251, '\0');
+    std::iota(bytes.begin(), bytes.end(), std::numeric_limits<char>::min());
+    const CountingSource source(bytes);
+    for (size_t count = 0; count < 20; ++count)
+        for (uint64_t offset = 0; offset < source.size() + 10; ++offset)
+            ASSERT_EQ(source.read(offset, count), MemorySource(bytes).read(offset, count)) << offset << " " << count;
+}
+
+TEST(Bytes, ReadingToAndFroFetchesEachBlockOnce) {
+    const std::string bytes(100, 'x');
+    const CountingSource source(bytes);
+    for (uint64_t step = 0; step < 8; ++step) {
+        source.read(step, 1);
+        source.read(87 - step, 1);
+    }
+    EXPECT_EQ(source.direct_reads, 2U);
+}
 
 TEST(Paths, EachFormHasItsOwnRules) {
     EXPECT_EQ(normalized("/opt//rocm/../cuda/./lib/"), "/opt/cuda/lib");
