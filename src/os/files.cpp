@@ -44,18 +44,6 @@ std::string text_if_readable(const std::string& path, size_t limit) try {
     return {};
 }
 
-std::string read_link(const std::string& path) {
-    if (known_link_status(path).kind != FileKind::Link)
-        return {};
-    if (const auto target = read_cygwin_link(path))
-        return *target;
-    boost::system::error_code error;
-    const fs::path target = fs::read_symlink(boost_path(path), error);
-    if (error && error != boost::system::errc::no_such_file_or_directory)
-        fail_to_read({path, error.message(), ""});
-    return our_path(target);
-}
-
 std::string real_path(const std::string& path) {
     const FileInfo info = status(path);
     if (info.kind == FileKind::Unknown)

@@ -178,8 +178,14 @@ std::optional<std::string> resolve_existing(const std::string& path) {
     return error ? std::nullopt : std::optional(resolved.string());
 }
 
-std::optional<std::string> read_cygwin_link(const std::string& /*path*/) {
-    return std::nullopt;
+std::string read_link(const std::string& path) {
+    require_answer(path, FileCall::LinkStatus);
+    boost::system::error_code error;
+    const fs::path target = fs::read_symlink(path, error);
+    const bool is_no_link = error.value() == EINVAL || means_absence(error.value());
+    if (error && !is_no_link && known_link_status(path).kind == FileKind::Link)
+        fail_to_read({path, error.message(), ""});
+    return target.string();
 }
 
 bool can_write(const std::string& path) {

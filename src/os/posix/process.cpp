@@ -121,11 +121,11 @@ Pipe make_pipe() {
 
 /// What is waiting in the pipe. Closes it at its end.
 std::string drain(Descriptor& pipe) {
-    std::string bytes(pipe ? 64 << 10 : 0, '\0');
+    std::array<char, 64 << 10> bytes; // Not cleared, since it is called for every message.
     const ssize_t got = pipe ? read(pipe.get(), bytes.data(), bytes.size()) : -1;
     if (got == 0)
         pipe = Descriptor();
-    return bytes.substr(0, got < 0 ? 0 : static_cast<size_t>(got));
+    return {bytes.data(), got < 0 ? 0 : static_cast<size_t>(got)};
 }
 
 std::string signal_name(int number) {
@@ -299,7 +299,6 @@ Termination run_attached(const Command& command, const Attachment& attachment) {
 }
 
 size_t most_children() {
-
     rlimit files{};
     getrlimit(RLIMIT_NOFILE, &files);
     // Two pipes and perhaps a scratch directory each.

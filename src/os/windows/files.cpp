@@ -2,6 +2,7 @@
 
 #include "base/paths.h"
 #include "formats/cygwin_files.h"
+#include "os/boost_path.h"
 #include "os/file_calls.h"
 #include "os/read_failures.h"
 #include "os/system.h"
@@ -55,6 +56,18 @@ void throw_unless_it_is_an_answer(const std::string& path) {
     const DWORD error = GetLastError();
     if (kind_after_failure(path) == FileKind::Unknown)
         fail_to_read({path, error_text(error), ""});
+}
+
+/// Of a link that Cygwin made and Boost cannot read. Nothing for any other item.
+std::optional<std::string> read_cygwin_link(const std::string& path) {
+    const Handle item = open_item(path, GENERIC_READ, FILE_FLAG_BACKUP_SEMANTICS | FILE_FLAG_OPEN_REPARSE_POINT);
+    std::string bytes(largest_cygwin_link, '\0');
+    const auto room = static_cast<DWORD>(bytes.size());
+    DWORD size = 0;
+    if (DeviceIoControl(item.get(), FSCTL_GET_REPARSE_POINT, nullptr, 0, bytes.data(), room, &size, nullptr))
+        return target_in_reparse_data(bytes.substr(0, size));
+    return ReadFile(item.get(), bytes.data(), room, &size, nullptr) ? target_in_link_file(bytes.substr(0, size))
+                                                                    : std::nullopt;
 }
 
 FileInfo describe(const std::string& path, DWORD flags) {
@@ -169,15 +182,16 @@ std::optional<std::string> resolve_existing(const std::string& path) {
     return buffer.empty() ? path : from_system_string(buffer);
 }
 
-std::optional<std::string> read_cygwin_link(const std::string& path) {
-    const Handle item = open_item(path, GENERIC_READ, FILE_FLAG_BACKUP_SEMANTICS | FILE_FLAG_OPEN_REPARSE_POINT);
-    std::string bytes(largest_cygwin_link, '\0');
-    const auto room = static_cast<DWORD>(bytes.size());
-    DWORD size = 0;
-    if (DeviceIoControl(item.get(), FSCTL_GET_REPARSE_POINT, nullptr, 0, bytes.data(), room, &size, nullptr))
-        return target_in_reparse_data(bytes.substr(0, size));
-    return ReadFile(item.get(), bytes.data(), room, &size, nullptr) ? target_in_link_file(bytes.substr(0, size))
-                                                                    : std::nullopt;
+std::string read_link(const std::string& path) {
+    if (known_link_status(path).kind != FileKind::Link)
+        return {};
+    if (const auto target = read_cygwin_link(path))
+        return *target;
+    boost::system::error_code error;
+    const fs::path target = fs::read_symlink(boost_path(path), error);
+    if (error && error != boost::system::errc::no_such_file_or_directory)
+        fail_to_read({path, error.message(), ""});
+    return our_path(target);
 }
 
 bool can_write(const std::string& path) {
