@@ -91,8 +91,9 @@ std::optional<Exposure> Trust::exposure_of_search_folder(const std::string& fold
     exposure = access_.to_add_to(folder);
     // glibc looks in these first: in glibc-hwcaps since 2.33, and in the others until 2.36.
     for (const std::string& name : words("glibc-hwcaps tls x86_64 haswell xeon_phi avx512_1 i686 sse2 aarch64 atomics"))
-        if (!exposure)
-            exposure = exposure_of_tree(join_path(folder, name), 4);
+        if (const std::string path = join_path(folder, name);
+            !exposure && disk_.link_status(path).kind != FileKind::Absent)
+            exposure = exposure_of_tree(path, 4);
     return exposure;
 }
 

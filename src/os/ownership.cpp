@@ -8,8 +8,7 @@
 namespace icd::os {
 namespace {
 
-std::optional<Exposure> exposure_of_item(const std::string& path, bool is_parent) {
-    const FileInfo info = link_status(path);
+std::optional<Exposure> exposure_of_item(const std::string& path, const FileInfo& info, bool is_parent) {
     // In a place such as /tmp, users add names but cannot replace root's.
     const bool keeps_roots_names = is_parent && info.exists() && info.owner == 0 && (info.mode & sticky_bit) != 0;
     return keeps_roots_names || path == "/dev/null" ? std::nullopt : exposure_of(path);
@@ -28,8 +27,11 @@ std::optional<Exposure> UserAccess::on_the_way(const std::string& path, bool is_
     }
     const Folder above = folders_[parent];
     const std::string item = normalized(join_path(above.real_path, file_name(path)));
-    auto exposure = above.exposure ? above.exposure : exposure_of_item(item, is_parent);
-    if (exposure || links_left == 0)
+    if (above.exposure)
+        return above.exposure;
+    const FileInfo info = link_status(item);
+    auto exposure = exposure_of_item(item, info, is_parent);
+    if (exposure || links_left == 0 || (info.kind != FileKind::Link && info.kind != FileKind::Unknown))
         return exposure;
     const auto target = if_readable([&] { return read_link(item); });
     if (!target)

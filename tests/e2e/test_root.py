@@ -90,6 +90,12 @@ def test_a_library_that_the_driver_opens_itself_is_stopped_at_the_gate(m, trap):
     trap.stays_unsprung()
 
 
+def test_the_gate_judges_the_file_that_roots_link_leads_to(m, trap):
+    (m.lib / "part").symlink_to(trap.plant(trap.home / "plugin.so"))
+    m.registered(at_platforms=f"open {m.lib / 'part'}")
+    assert "it loads plugin.so, and" in m.json("scan").only("warning driver-untrusted") and not trap.mark.exists()
+
+
 def test_under_sudo_what_the_gate_stopped_is_probed_as_the_caller(m, trap):
     m.registered(at_platforms=f"open {trap.plant(trap.home / 'plugin.so')}")
     assert m.json("scan", SUDO_UID=NOBODY.pw_uid).working() == ["acme", "good"]

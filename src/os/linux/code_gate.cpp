@@ -34,6 +34,8 @@ struct Response {
 };
 constexpr unsigned long receive_request = _IOWR('!', 0, Notification);
 constexpr unsigned long send_request = _IOWR('!', 1, Response);
+constexpr unsigned long set_flags_request = _IOW('!', 4, uint64_t);
+constexpr uint64_t wake_on_same_core = 1;
 constexpr uint32_t notify_action = 0x7fc00000;
 constexpr uint32_t continue_flag = 1;
 constexpr unsigned set_filter = 1;
@@ -146,16 +148,19 @@ bool CodeGate::take_over_in_supervisor() {
     if (channel && recvmsg(channel.get(), &message.header, MSG_CMSG_CLOEXEC) > 0 && CMSG_FIRSTHDR(&message.header))
         std::memcpy(&number, CMSG_DATA(CMSG_FIRSTHDR(&message.header)), sizeof number);
     listener_ = Descriptor(number);
+    // The two take turns hundreds of times for one driver. Linux before 6.6 refuses this, and is only slower.
+    ioctl(number, set_flags_request, wake_on_same_core);
     return number >= 0;
 }
 
-bool CodeGate::admits(const std::string& link, const CodeGuard& guard) {
-    const FileInfo info = status(link);
+bool CodeGate::admits(const std::string& link, const FileInfo& info, bool is_descriptor, const CodeGuard& guard) {
     // Drivers map their device nodes, and compile into files that have no name.
     const bool is_no_users = info.exists() && (info.kind != FileKind::Regular || (info.names == 0 && info.owner == 0));
     if (is_no_users || (info.exists() && info.owner == 0 && admitted_.count(info.id) > 0))
         return true;
-    const std::string path = real_path(link);
+    // The kernel's name for an open file is already the real one.
+    const std::string path =
+        is_descriptor ? if_readable([&] { return read_link(link); }).value_or(link) : real_path(link);
     const bool is_still_there = info.exists() && status(path).id == info.id;
     const auto exposure = is_still_there ? guard.judge(path) : Exposure{Exposure::Unexaminable, path};
     if (exposure)
@@ -170,11 +175,12 @@ bool CodeGate::admit_next(const CodeGuard& guard) {
     if (ioctl(listener_.get(), receive_request, &notification) != 0)
         return true; // It has been killed meanwhile.
     const std::string file = file_of(notification);
+    const FileInfo info = status(file);
     Response response{notification.id, 0, 0, continue_flag};
     // Failed by us, so that nobody can make the file between our look and the kernel's.
-    if (status(file).kind == FileKind::Absent)
+    if (info.kind == FileKind::Absent)
         response = {notification.id, 0, -ENOENT, 0};
-    else if (!admits(file, guard))
+    else if (!admits(file, info, static_cast<uint32_t>(notification.call.nr) == calls.mmap, guard))
         return false;
     ioctl(listener_.get(), send_request, &response);
     return true;

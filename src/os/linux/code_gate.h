@@ -25,7 +25,7 @@ public:
     bool admit_next(const CodeGuard& guard);
 
 private:
-    bool admits(const std::string& link, const CodeGuard& guard);
+    bool admits(const std::string& link, const FileInfo& info, bool is_descriptor, const CodeGuard& guard);
 
     Descriptor workers_end_;
     Descriptor supervisors_end_;
