@@ -1,6 +1,7 @@
 #include "discover/discover.h"
 
 #include "base/log.h"
+#include "base/parallel.h"
 #include "base/paths.h"
 #include "base/ranges.h"
 #include "discover/application.h"
@@ -20,6 +21,21 @@
 
 namespace icd {
 namespace {
+
+bool has_registry(const Host& host) {
+    return host.windows && !host.offline;
+}
+
+void read_set_up(SystemView& view, const std::vector<Adapter>& adapters, Facts& facts) {
+    facts.hardware = find_hardware(view, adapters);
+    if (has_registry(view.host))
+        add_registry_sources(view, facts, adapters);
+    view.active_on_windows = active_on_windows(facts);
+    find_loaders(view, facts);
+    read_loader_sources(view, facts);
+    add_stray_sources(view, facts);
+    mark_packaged_duplicates(view, facts);
+}
 
 void find_broken_layers(const SystemView& view, Facts& facts) {
     for (const EntrySource& source : facts.sources)
@@ -54,17 +70,10 @@ Facts discover(const Request& request, Process process) {
     for (const std::string& given : request.drivers)
         view.trust.vouch_for_file(view.absolute(given));
 
-    const bool has_registry = view.host.windows && !view.host.offline;
-    const std::vector<Adapter> adapters = has_registry ? os::present_adapters() : std::vector<Adapter>();
-    facts.hardware = find_hardware(view, adapters);
-    if (has_registry)
-        add_registry_sources(view, facts, adapters);
-    view.active_on_windows = active_on_windows(facts);
-    find_loaders(view, facts);
-    read_loader_sources(view, facts);
-    add_stray_sources(view, facts);
-    mark_packaged_duplicates(view, facts);
-    find_drivers(view, adapters, facts);
+    const std::vector<Adapter> adapters = has_registry(view.host) ? os::present_adapters() : std::vector<Adapter>();
+    DriverWalk walk(view);
+    side_by_side([&] { read_set_up(view, adapters, facts); }, [&] { walk.list(usual_places(view)); });
+    find_drivers(view, adapters, walk, facts);
     facts.process.libraries = libraries_that_matter(view, facts);
     find_broken_layers(view, facts);
     find_variable_origins(view, facts);

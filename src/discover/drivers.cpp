@@ -8,7 +8,6 @@
 #include "discover/driver_store.h"
 #include "discover/kernel_cache.h"
 #include "discover/lasting_name.h"
-#include "discover/walk.h"
 #include "os/read_failures.h"
 #include "query/names.h"
 #include "query/queries.h"
@@ -176,12 +175,13 @@ void assign_ids(Facts& facts) {
 
 } // namespace
 
-void find_drivers(SystemView& view, const std::vector<Adapter>& adapters, Facts& facts) {
+void find_drivers(SystemView& view, const std::vector<Adapter>& adapters, DriverWalk& walk, Facts& facts) {
     Collection collection(facts.drivers);
     add_from_entries(facts, collection);
     add_named(view, view.request.candidates, false, collection);
     add_named(view, view.request.drivers, true, collection);
-    for (const Sighting& sighting : walk_for_drivers(view, facts)) {
+    walk.list(particular_places(view, facts));
+    for (const Sighting& sighting : walk.finish(facts)) {
         const Library library = classify(view.disk, sighting.path);
         collection.add(library, sighting.found_by);
         if (library.kind == Library::Loader && !default_loader(facts) && library.traits.kind != LoaderTraits::Unknown &&

@@ -1,7 +1,9 @@
-// Walks folder trees in search of files, within limits.
+// Walks folder trees in search of drivers, within limits.
 #pragma once
 
-#include "discover/system_view.h"
+#include "discover/places.h"
+
+#include <deque>
 
 namespace icd {
 
@@ -11,7 +13,42 @@ struct Sighting {
     FoundBy found_by;
 };
 
-/// Walks the places where drivers hide, and records in the facts where it looked and where it gave up.
-std::vector<Sighting> walk_for_drivers(const SystemView& view, Facts& facts);
+class DriverWalk {
+public:
+    explicit DriverWalk(const SystemView& view) : view_(view) {}
+
+    /// Changes nothing in the view, so it may run beside the rest of discovery.
+    void list(const std::vector<Place>& places);
+    /// Reads the libraries that were listed and those in the linker's cache. Records in the facts where it looked and
+    /// where it gave up.
+    std::vector<Sighting> finish(Facts& facts);
+
+private:
+    struct Folder {
+        std::string path;
+        int depth;
+        bool is_new = false; ///< Otherwise it was walked before, but less deeply.
+        std::vector<DirectoryItem> items = {};
+    };
+
+    struct Candidate {
+        std::string path;
+        FoundBy found_by;
+        bool is_link = false;
+        bool has_entry_point = false;
+    };
+
+    /// Returns false if the place was too large to finish.
+    bool list_tree(const Place& place);
+    std::vector<Folder> take_unvisited(std::deque<Folder>& queue, const Place& place, const std::string& real_root);
+    void add_cached(const Strings& paths);
+
+    const SystemView& view_;
+    std::vector<Candidate> candidates_;
+    Strings searched_;
+    Strings cut_short_;
+    /// By real path, since no link below a place is followed.
+    std::map<std::pair<std::string, std::string_view>, int> visited_;
+};
 
 } // namespace icd

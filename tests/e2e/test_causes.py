@@ -231,6 +231,11 @@ def test_a_driver_that_cannot_bear_the_libstdcxx_of_cpp_programs(m):
     assert "but not in C++ programs" in text and f"LD_PRELOAD={own}" in text and m.seen() == ["acme"]
 
 
+def test_a_driver_is_found_through_a_link_to_a_folder_that_is_not_searched(m):
+    (m.lib / "libfar.so").symlink_to(m.driver("far", m.root / "elsewhere/libfar.so"))
+    assert "far" in m.json("scan", status=1).text_of("driver-unregistered")
+
+
 def test_a_place_too_large_to_search_is_named(m):
     m.registered()
     for number in range(100_000):
