@@ -37,7 +37,7 @@ int run(const Strings& arguments, std::string& command) {
         return status_well;
     }
     if (invocation.has("--verbose"))
-        start_tracing();
+        start_logging();
     if (invocation.has("--timeout"))
         os::set_mount_deadline(invocation.timeout());
     const bool reads_only_its_arguments =

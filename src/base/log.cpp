@@ -19,16 +19,16 @@ std::string format_packed(std::string_view pattern, fmt::format_args arguments) 
     return fmt::vformat(pattern, arguments);
 }
 
-void start_tracing() {
+void start_logging() {
     logger = std::make_unique<spdlog::logger>("icd-doctor", std::make_shared<spdlog::sinks::stderr_sink_mt>());
     logger->set_pattern("%H:%M:%S.%e %v");
 }
 
-bool is_tracing() {
+bool is_logging() {
     return logger != nullptr;
 }
 
-void trace(std::string_view line) {
+void log_line(std::string_view line) {
     if (logger)
         logger->log(spdlog::level::info, spdlog::string_view_t(printable(line)));
 }

@@ -5,9 +5,9 @@
 
 namespace icd {
 
-/// Sends the lines of `trace` to standard error from now on.
-void start_tracing();
-bool is_tracing();
-void trace(std::string_view line);
+/// Sends the lines of `log_line` to standard error from now on.
+void start_logging();
+bool is_logging();
+void log_line(std::string_view line);
 
 } // namespace icd

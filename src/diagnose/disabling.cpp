@@ -33,7 +33,7 @@ const Entry* disabling_entry(const Facts& facts, const Driver& driver) {
             return entry.alias_of.empty() && starts_with(entry.name, usual_entry_name(driver));
         return was_meant_for(entry, driver) || any_of(entry.targets, [&](const Target& target) {
                    const Driver* named = driver_of(facts, target.library);
-                   return named && family_of(*named) == family_of(driver) && !registration_of(facts, driver);
+                   return named && product_of(*named) == product_of(driver) && !registration_of(facts, driver);
                });
     };
     for (const EntrySource& source : facts.sources)

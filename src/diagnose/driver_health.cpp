@@ -95,7 +95,7 @@ void judge_closed_path(const Facts& facts, Verdict& verdict, const Driver& drive
 void judge_foreign(const Facts& facts, Verdict& verdict, const Driver& driver) {
     const bool has_native = any_of(facts.drivers, [&](const Driver& d) {
         return d.native &&
-               (family_of(d) == family_of(driver) || (presumed_usable(facts, d) && d.standing != Driver::Simulator));
+               (product_of(d) == product_of(driver) || (presumed_usable(facts, d) && d.standing != Driver::Simulator));
     });
     if (!has_native && !registration_of(facts, driver))
         verdict.add({Code::WrongArchitecture,

@@ -80,7 +80,7 @@ const Driver* successor_of(const Facts& facts, const EntrySource& source, const 
         {[&](const Driver& d) { return by_library && d.vendor == by_library; }, false},
         {is_near, true},
         {[&](const Driver& d) {
-             return by_entry ? d.vendor == by_entry : !by_library && family_of(d) == split(entry.name, '.').front();
+             return by_entry ? d.vendor == by_entry : !by_library && product_of(d) == split(entry.name, '.').front();
          },
          false},
     };

@@ -89,9 +89,9 @@ std::optional<Finding> judge_disguise(const Facts& facts, const Driver& driver) 
     if (parts.size() != 3 || any_of(parts, [](const std::string& part) { return !parse_number(part); }))
         return driver.probe.works() || unserved_gpus(facts, driver).empty() ? std::nullopt : std::optional(finding);
     // With one GPU of that family, the variable has a purpose.
-    const auto is_of_family = [&](const Gpu& gpu) { return gpu.gfx_target / 10000 == parse_number(parts.front()); };
+    const auto is_of_series = [&](const Gpu& gpu) { return gpu.gfx_target / 10000 == parse_number(parts.front()); };
     const Gpu* other = first_where(facts.hardware.gpus, [](const Gpu& gpu) { return gpu.gfx_target != 0; });
-    if (!other || !driver.probe.works() || any_of(facts.hardware.gpus, is_of_family))
+    if (!other || !driver.probe.works() || any_of(facts.hardware.gpus, is_of_series))
         return std::nullopt;
     finding.severity = Severity::Warning;
     finding.summary = format("{} passes {} off as a GPU of another family", name, other->name);

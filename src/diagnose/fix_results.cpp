@@ -33,7 +33,7 @@ Finding describe_veto(const Facts& facts, const Veto& veto) {
                       doctor_command(facts, {"isolate", driver.id, "--", "clinfo"})},
                      {"Or take the other driver out of service, with fix --write --disable NAME."}}};
     const auto traits = [&] { return facts.loaders[veto.loader].traits(); };
-    switch (veto.harm) {
+    switch (veto.reason) {
     case Veto::FailsInCompany:
         finding.details = {format("In a trial with {}, {} {}.",
                                   ids_phrase(mapped(veto.company, [&](size_t i) { return &facts.drivers[i]; })),
@@ -60,7 +60,7 @@ Finding describe_veto(const Facts& facts, const Veto& veto) {
     case Veto::SpoilsKernels:
         finding.details = {format("With it registered, {} could no longer run a kernel.", listed(veto.devices))};
         break;
-    case Veto::LayerHarms:
+    case Veto::LayerFails:
         break;
     }
     return finding;

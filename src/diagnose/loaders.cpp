@@ -160,7 +160,7 @@ void judge_reading_elsewhere(const Facts& facts, Verdict& verdict, const Loader&
     std::vector<const Driver*> missed;
     for (const Driver& driver : facts.drivers) {
         const bool has_own_copy = any_of(facts.drivers, [&](const Driver& d) {
-            return family_of(d) == family_of(driver) && sees(facts, loader, d);
+            return product_of(d) == product_of(driver) && sees(facts, loader, d);
         });
         if (driver.probe.works() && driver.standing != Driver::Private && registration_of(facts, driver) &&
             !has_own_copy)

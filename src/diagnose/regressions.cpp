@@ -17,7 +17,7 @@ std::vector<OfferedDevice> devices_offered(const Facts& facts) {
             const Driver* driver = driver_behind(facts, platform);
             for (const Device& device : platform.devices)
                 devices.push_back(
-                    {platform.name, device.name(), device.pci_address, driver ? family_of(*driver) : platform.name});
+                    {platform.name, device.name(), device.pci_address, driver ? product_of(*driver) : platform.name});
         }
     };
     const Loader* loader = default_loader(facts);
@@ -36,7 +36,7 @@ void pair_off(Comparison& comparison) {
     const auto same_place = [](const auto& a, const auto& b) { return a.pci_address == b.pci_address; };
     for (const Test& is_same : std::vector<Test>{
              [&](const auto&a, const auto&b) { return same_names(a, b) && same_place(a, b); }, same_names,
-             [&](const auto&a, const auto&b) { return a.driver_family == b.driver_family && same_place(a, b); }})
+             [&](const auto&a, const auto&b) { return a.driver_product == b.driver_product && same_place(a, b); }})
         erase_where(comparison.lost, [&](const OfferedDevice& old) {
             std::vector<OfferedDevice>& gained = comparison.gained;
             const auto now =
@@ -44,7 +44,7 @@ void pair_off(Comparison& comparison) {
             if (now == gained.end())
                 return false;
             if (!same_names(old, *now))
-                comparison.differences.push_back({Difference::Device, "a device of " + old.driver_family,
+                comparison.differences.push_back({Difference::Device, "a device of " + old.driver_product,
                                                   format("{} ({})", old.name, old.platform),
                                                   format("{} ({})", now->name, now->platform)});
             gained.erase(now);

@@ -85,7 +85,7 @@ Facts discover(const Request& request, Process process) {
     // Kernel drivers fail reads of what does not apply to their device.
     erase_where(facts.read_failures,
                 [](const ReadFailure& f) { return is_within(f.path, "/sys") || is_within(f.path, "/proc"); });
-    trace("discovery done");
+    log_line("discovery done");
     return facts;
 }
 

@@ -64,7 +64,8 @@ void judge_packages(const SystemView& view, const std::vector<Adapter>& adapters
             !inf.opencl_drivers.empty() && !any_of(inf.opencl_drivers, [&](const std::string& name) {
                 return same_ignoring_case(name, file_name(driver.real_path));
             });
-        const bool replaced = named_instead([&](const Driver& other) { return family_of(other) == family_of(driver); });
+        const bool replaced =
+            named_instead([&](const Driver& other) { return product_of(other) == product_of(driver); });
         const bool is_the_hosts = contains(lower(driver.origin.package), "\\hostdriverstore\\");
         // Intel's packages of 2015 to 2017 register themselves in the Vendors key instead.
         const bool in_use = view.host.offline || is_the_hosts || is_used_by(adapters, driver.origin.package) ||

@@ -164,10 +164,10 @@ void assign_ids(Facts& facts) {
                      [&](const Driver& a, const Driver& b) { return ranks[a.library.id] < ranks[b.library.id]; });
     std::map<std::string, size_t> copies;
     for (Driver& driver : facts.drivers) {
-        driver.id = family_of(driver);
+        driver.id = product_of(driver);
         while (++copies[driver.id] > 1)
-            driver.id = format("{}-{}", family_of(driver), copies[driver.id]);
-        trace(format("driver {}: {}", driver.id, driver.path()));
+            driver.id = format("{}-{}", product_of(driver), copies[driver.id]);
+        log_line(format("driver {}: {}", driver.id, driver.path()));
     }
     std::sort(facts.drivers.begin(), facts.drivers.end(),
               [](const Driver& a, const Driver& b) { return version_less(a.id, b.id); });

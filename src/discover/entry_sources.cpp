@@ -117,7 +117,7 @@ size_t add_directory_source(SystemView& view, Facts& facts, const std::string& p
         source.state.read_failure = watch.failure();
         source.state.listable = false;
     }
-    trace(format("read {}: {}", source.path, counted(source.entries.size(), "entry", "entries")));
+    log_line(format("read {}: {}", source.path, counted(source.entries.size(), "entry", "entries")));
     facts.sources.push_back(std::move(source));
     return facts.sources.size() - 1;
 }

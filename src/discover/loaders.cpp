@@ -22,7 +22,7 @@ void add_loader(SystemView& view, Facts& facts, Library library, const FoundBy& 
         return;
     if (library.is_binary() && library.architecture != view.host.architecture)
         return facts.foreign_loaders.push_back(library);
-    trace(format("loader {}", library.path));
+    log_line(format("loader {}", library.path));
     Loader loader;
     loader.distrust = view.distrust_of(library);
     loader.replaceable = loader.distrust.has_value();

@@ -107,7 +107,7 @@ std::vector<Sighting> DriverWalk::finish(Facts& facts) {
         add_cached(cached);
         facts.searched.insert(facts.searched.begin(), "/etc/ld.so.cache");
     }
-    trace(format("reading {}", counted(candidates_.size(), "file")));
+    log_line(format("reading {}", counted(candidates_.size(), "file")));
     parallel_for(candidates_.size(), reading_threads(), [&](size_t i) {
         Candidate& file = candidates_[i];
         file.has_entry_point =

@@ -34,12 +34,12 @@ const Vendor& vendor_of(const Driver& driver) {
     return driver.vendor ? *driver.vendor : unknown;
 }
 
-std::string family_of(const Driver& driver) {
+std::string product_of(const Driver& driver) {
     return driver.vendor ? std::string(driver.vendor->id) : library_stem(file_name(driver.real_path));
 }
 
 std::string usual_entry_name(const Driver& driver) {
-    return driver.vendor ? std::string(driver.vendor->entry_name) : family_of(driver) + ".icd";
+    return driver.vendor ? std::string(driver.vendor->entry_name) : product_of(driver) + ".icd";
 }
 
 std::string library_stem(std::string_view file_name) {

@@ -66,8 +66,8 @@ const Vendor* identify_vendor(const Driver& driver);
 
 /// The driver's row, or a blank one for an unknown vendor.
 const Vendor& vendor_of(const Driver& driver);
-/// The same for all copies and versions of one driver.
-std::string family_of(const Driver& driver);
+/// The name that all copies and versions of one driver share.
+std::string product_of(const Driver& driver);
 std::string usual_entry_name(const Driver& driver);
 /// libacme-compute.so.3 and acme-compute64.dll both give acme-compute.
 std::string library_stem(std::string_view file_name);

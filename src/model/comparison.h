@@ -10,7 +10,7 @@ struct OfferedDevice {
     std::string platform;
     std::string name;
     std::string pci_address;
-    std::string driver_family;
+    std::string driver_product;
 };
 
 /// One setting that is not as it was. Nothing stands for absent.

@@ -9,16 +9,16 @@ namespace icd {
 
 /// A driver or layer that must not be put in service, and what was seen when it was. Indices are into the facts before.
 struct Veto {
-    enum Harm {
+    enum Reason {
         FailsInCompany,
         KillsLoader,
-        LayerHarms,
+        LayerFails,
         CostsDevices, ///< Seen only after the edits.
         ComputesWrongly,
         SpoilsKernels, ///< Of another driver.
     };
 
-    Harm harm;
+    Reason reason;
     std::optional<size_t> driver = {};
     std::string layer = {};
     size_t loader = 0;                ///< Of the trial.

@@ -37,11 +37,11 @@ Probe run_job(const Job& job, const StepListener& on_step) {
         probe.ending = Probe::Crashed;
         probe.death = {end.reason, end.status};
     }
-    trace(format("probed {} in {:.0f} ms: {}", job.loader.empty() ? join(job.drivers, " and ") : job.loader,
-                 probe.seconds * 1e3,
-                 probe.died()                      ? describe_death(probe)
-                 : probe.ending == Probe::Finished ? counted(probe.device_count(), "device")
-                                                   : why_unanswered(probe)));
+    log_line(format("probed {} in {:.0f} ms: {}", job.loader.empty() ? join(job.drivers, " and ") : job.loader,
+                    probe.seconds * 1e3,
+                    probe.died()                      ? describe_death(probe)
+                    : probe.ending == Probe::Finished ? counted(probe.device_count(), "device")
+                                                      : why_unanswered(probe)));
     return probe;
 }
 

@@ -141,7 +141,7 @@ bool is_installed(const Facts& facts, const Vendor& vendor) {
 }
 
 bool is_copy_of(const Driver& a, const Driver& b) {
-    const bool related = family_of(a) == family_of(b) ||
+    const bool related = product_of(a) == product_of(b) ||
                          (a.probe.works() && !a.library.soname.empty() && a.library.soname == b.library.soname);
     // Two cards of one maker may each use their own package.
     const bool both_active = !a.origin.package.empty() && !b.origin.package.empty() && a.probe.works() &&

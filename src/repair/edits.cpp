@@ -132,7 +132,7 @@ void prove_reversible(const Edit& edit) {
 void apply_edit(const Edit& edit) {
     if (!is_ready_for(edit))
         throw Failure(format("{} changed while icd-doctor was working", edit.path()));
-    trace("editing " + edit.path());
+    log_line("editing " + edit.path());
     if (edit.in_registry())
         replace_in_registry(edit);
     else if (edit.kind == Edit::Rename)

@@ -40,7 +40,7 @@ bool is_vetoed(const Facts& facts, const Driver& driver, const std::vector<Veto>
 }
 
 /// What goes wrong with this set, in either order. Nothing if all of `needed` is still listed.
-std::optional<Probe> harm_in(const Facts& facts, const Loader& loader, Drivers set, const Drivers& needed) {
+std::optional<Probe> failed_trial(const Facts& facts, const Loader& loader, Drivers set, const Drivers& needed) {
     for (int order = 0; order < (set.size() > 1 ? 2 : 1) && !set.empty(); ++order) {
         if (const Probe probe = try_together(facts, loader, set); !all_listed(probe, needed))
             return probe;
@@ -63,23 +63,23 @@ void try_loader(const Facts& facts, const Loader& loader, Drivers added, const D
     erase_where(needed, [&](const Driver* driver) { return why_rejected(loader.traits(), driver->probe); });
     Drivers all = kept;
     append(all, added);
-    if (added.empty() || !harm_in(facts, loader, all, needed) || harm_in(facts, loader, kept, needed))
+    if (added.empty() || !failed_trial(facts, loader, all, needed) || failed_trial(facts, loader, kept, needed))
         return;
     for (const Driver* driver : added) {
         kept.push_back(driver);
-        const auto harm = harm_in(facts, loader, kept, needed);
-        if (!harm)
+        const auto failure = failed_trial(facts, loader, kept, needed);
+        if (!failure)
             continue;
         const Drivers culprits = smallest_failing_set(kept, [&](const Drivers& set) {
             Drivers wanted = needed;
             erase_where(wanted, [&](const Driver* d) { return !has(set, d); });
-            return harm_in(facts, loader, set, wanted).has_value();
+            return failed_trial(facts, loader, set, wanted).has_value();
         });
-        vetoes.push_back({.harm = culprits.size() == 1 && harm->died() ? Veto::KillsLoader : Veto::FailsInCompany,
+        vetoes.push_back({.reason = culprits.size() == 1 && failure->died() ? Veto::KillsLoader : Veto::FailsInCompany,
                           .driver = index_of(facts, *driver),
                           .loader = index_of(facts, loader),
                           .company = mapped(culprits, [&](const Driver* d) { return index_of(facts, *d); }),
-                          .probe = *harm});
+                          .probe = *failure});
         kept.pop_back();
     }
 }
@@ -105,7 +105,7 @@ void try_layers(const Facts& facts, const Loader& loader, const std::vector<Repa
         const Probe trial = try_under_layer(facts, loader, drivers, layer.text);
         if (trial.died() || trial.device_count() < bare.device_count())
             vetoes.push_back(
-                {.harm = Veto::LayerHarms, .layer = layer.text, .loader = index_of(facts, loader), .probe = trial});
+                {.reason = Veto::LayerFails, .layer = layer.text, .loader = index_of(facts, loader), .probe = trial});
     }
 }
 
@@ -167,7 +167,7 @@ std::vector<Veto> vetoes_for_loss(const Facts& before, const Facts& after, const
             now && any_of(after.loaders, [&](const Loader& loader) {
                 return loader.conflict && has(loader.conflict->drivers, index_of(after, *now));
             }))
-            return {{.harm = Veto::CostsDevices, .driver = index_of(before, *added), .devices = lost}};
+            return {{.reason = Veto::CostsDevices, .driver = index_of(before, *added), .devices = lost}};
     return {};
 }
 
@@ -205,7 +205,7 @@ std::vector<Veto> vetoes_from(const Facts& before, const Facts& after, const std
             const bool wrong = test.driver == index && test.probe.measurement.has_wrong_data() && !added->requested;
             if (!wrong && (test.driver == index || !has(test.conflict, index)))
                 continue;
-            vetoes.push_back({.harm = wrong ? Veto::ComputesWrongly : Veto::SpoilsKernels,
+            vetoes.push_back({.reason = wrong ? Veto::ComputesWrongly : Veto::SpoilsKernels,
                               .driver = index_of(before, *added),
                               .probe = test.probe,
                               .devices = {test.device.name()}});

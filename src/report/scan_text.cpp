@@ -139,7 +139,7 @@ void show_loader(Page& page, const Facts& facts, const Loader& loader) {
                                   : format("{} {}", ran ? "sees" : "would see", seen.empty() ? "no device" : ids);
     const bool misses = any_of(facts.drivers, [&](const Driver& d) {
         return d.probe.works() && d.standing == Driver::Regular && registration_of(facts, d) &&
-               !any_of(seen, [&](const Driver* s) { return family_of(*s) == family_of(d); });
+               !any_of(seen, [&](const Driver* s) { return product_of(*s) == product_of(d); });
     });
     const bool empty = seen.empty() && !loader.probe.works();
     const Mark mark = is_unexamined               ? Mark::Idle

@@ -49,7 +49,7 @@ Strings carried_options(const Facts& facts, const std::string& command, bool los
 /// Among copies of a driver, the ids change as soon as one is disabled, and the same command would take the next.
 const std::string& lasting_handle(const Facts& facts, const Driver& driver) {
     const bool has_twin = any_of(facts.drivers, [&](const Driver& other) {
-        return &other != &driver && other.native && family_of(other) == family_of(driver);
+        return &other != &driver && other.native && product_of(other) == product_of(driver);
     });
     return has_twin ? driver.real_path : driver.id;
 }

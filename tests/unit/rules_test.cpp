@@ -33,7 +33,7 @@ protected:
         made.library.id = {1, facts.drivers.size()};
         made.library.path = made.real_path = made.names.lasting_name = path;
         made.vendor = vendor_of_library(file_name(path));
-        made.id = family_of(made);
+        made.id = product_of(made);
         made.probe.ending = Probe::Finished;
         made.probe.platforms = {
             {made.id, "", path, 0, std::vector<Device>(has_device ? 1 : 0, {{{"CL_DEVICE_NAME", "card"}}, ""})}};
