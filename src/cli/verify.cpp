@@ -92,7 +92,7 @@ Findings judge(const Invocation& invocation, const Facts& facts, const Verificat
             describe_unmet(facts, *requirement, passed, findings.empty() ? of_scan : Findings(findings)));
     for (const Finding& finding : invocation.has("--strict") ? of_scan : Findings())
         if (finding.severity != Severity::Note &&
-            !any_of(findings, [&](const Finding& f) { return f.summary == finding.summary; }))
+            !any_of(findings, [&](const Finding& f) { return is_repeat(f, finding); }))
             findings.push_back(finding);
     return findings;
 }

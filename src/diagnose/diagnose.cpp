@@ -11,9 +11,7 @@ namespace {
 
 /// Of two findings that say the same of the same subject, the worse stays.
 void merge_into(Findings& findings, Finding finding) {
-    Finding* same = first_where(findings, [&](const Finding& other) {
-        return other.code == finding.code && other.subject == finding.subject && other.summary == finding.summary;
-    });
+    Finding* same = first_where(findings, [&](const Finding& other) { return is_repeat(other, finding); });
     erase_where(finding.details, [](const Detail& detail) { return detail.text.empty(); });
     if (!same)
         findings.push_back(std::move(finding));

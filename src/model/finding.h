@@ -129,6 +129,8 @@ struct Finding {
 using Findings = std::vector<Finding>;
 
 bool is_worse(Severity a, Severity b);
+/// Whether a reader would see the same finding twice.
+bool is_repeat(const Finding& a, const Finding& b);
 size_t count_of(const Findings& findings, Severity severity);
 
 inline Severity error_if(bool condition, Severity otherwise = Severity::Warning) {

@@ -39,6 +39,13 @@ def test_a_wrong_term_lists_the_right_ones(m, terms):
     assert "memory>=8G" in m.run("verify", "--require", terms, status=2).stderr
 
 
+def test_verify_strict_lists_each_of_scans_problems_once(m):
+    m.registered()
+    m.registered("broken", at_platforms="crash")
+    m.gpu("10de:2330", None)
+    assert m.json("verify", "--strict", status=1).problems() == ["error driver-crashes", "error gpu-no-driver"]
+
+
 def test_a_lost_driver(m, node):
     lose(m, node)
     m.run("scan")
