@@ -35,8 +35,4 @@ void parallel_for(size_t count, size_t width, const std::function<void(size_t)>&
         std::rethrow_exception(failure);
 }
 
-void side_by_side(const std::function<void()>& first, const std::function<void()>& second) {
-    parallel_for(2, 2, [&](size_t index) { index == 0 ? first() : second(); });
-}
-
 } // namespace icd

@@ -8,7 +8,5 @@ namespace icd {
 
 /// Calls `task` for each index below `count`, on up to `width` threads. Rethrows the first exception once all stop.
 void parallel_for(size_t count, size_t width, const std::function<void(size_t)>& task);
-/// The same, for two different tasks.
-void side_by_side(const std::function<void()>& first, const std::function<void()>& second);
 
 } // namespace icd

@@ -9,6 +9,19 @@ from machine import NOBODY, needs_root, system_library
 
 pytestmark = needs_root
 MARKS = '#include <stdio.h>\n__attribute__((constructor)) static void f(void) { fopen("%s", "w"); }\n'
+USES_WITHOUT_A_NAME = """#include <dlfcn.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+void* clGetExtensionFunctionAddress(const char* name) {
+    char link[32], *words[] = {"part", 0};
+    int file = open("%s", O_RDONLY);
+    sprintf(link, "/proc/self/fd/%%d", file);
+    if (unlink("%s") == 0)
+        %s;
+    return 0;
+}
+"""
 
 
 class Trap:
@@ -94,6 +107,15 @@ def test_the_gate_judges_the_file_that_roots_link_leads_to(m, trap):
     (m.lib / "part").symlink_to(trap.plant(trap.home / "plugin.so"))
     m.registered(at_platforms=f"open {m.lib / 'part'}")
     assert "it loads plugin.so, and" in m.json("scan").only("warning driver-untrusted") and not trap.mark.exists()
+
+
+@pytest.mark.parametrize("use", ["dlopen(link, RTLD_NOW)", "fexecve(file, words, words + 1)", "execv(link, words)"])
+def test_a_users_file_is_stopped_though_it_has_lost_its_name(m, trap, use):
+    part = m.root / "tmp/part"
+    m.execute(["cc", "-o", part, m.write("part.c", MARKS % trap.mark + "int main() {}"), *(["-shared", "-fPIC"] if "dlopen" in use else [])])
+    os.chown(part, NOBODY.pw_uid, -1)
+    m.entry("acme.icd", str(trap.compile(m.lib / "libacme.so", USES_WITHOUT_A_NAME % (part, part, use))))
+    assert "cannot be examined" in m.json("scan").only("warning driver-untrusted") and not trap.mark.exists()
 
 
 def test_under_sudo_what_the_gate_stopped_is_probed_as_the_caller(m, trap):

@@ -158,10 +158,11 @@ bool CodeGate::admits(const std::string& link, const FileInfo& info, bool is_des
     const bool is_no_users = info.exists() && (info.kind != FileKind::Regular || (info.names == 0 && info.owner == 0));
     if (is_no_users || (info.exists() && info.owner == 0 && admitted_.count(info.id) > 0))
         return true;
-    // The kernel's name for an open file is already the real one.
+    // The kernel's name for an open file has no links in it.
     const std::string path =
         is_descriptor ? if_readable([&] { return read_link(link); }).value_or(link) : real_path(link);
-    const bool is_still_there = info.exists() && status(path).id == info.id;
+    // A file that has lost its name lies in no folder to judge, though its link in /proc still leads to it.
+    const bool is_still_there = info.exists() && link_status(path).id == info.id;
     const auto exposure = is_still_there ? guard.judge(path) : Exposure{Exposure::Unexaminable, path};
     if (exposure)
         guard.on_refusal(path, *exposure);
