@@ -196,10 +196,11 @@ bool ElfFile::in_gnu_hash(uint64_t table, std::string_view symbol) const {
         return false;
     const uint64_t chain = buckets + 4 * (bucket_count + first - first_hashed);
     for (size_t i = 0; i < most_records; ++i) {
-        const uint64_t link = word32_at(chain + 4 * i);
+        const std::string bytes = bytes_at(chain + 4 * i, 4);
+        const uint64_t link = field(bytes, 0, 4);
         if ((link | 1) == (hash | 1) && defines(first + i, symbol))
             return true;
-        if (link & 1)
+        if ((link & 1) || bytes.empty())
             break;
     }
     return false;

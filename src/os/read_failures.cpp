@@ -2,7 +2,9 @@
 
 #include "base/ranges.h"
 
+#include <map>
 #include <mutex>
+#include <thread>
 
 namespace icd::os {
 namespace {
@@ -12,8 +14,8 @@ constexpr size_t most_failures = 256;
 double deadline = 5;
 std::mutex failures_mutex;
 std::vector<ReadFailure> failures;
+std::map<std::thread::id, ReadFailure> last_on_thread;
 thread_local size_t count_on_thread = 0;
-thread_local size_t last_on_thread = 0;
 
 } // namespace
 
@@ -27,10 +29,9 @@ double mount_deadline() {
 
 void note_read_failure(const ReadFailure& failure) {
     const std::lock_guard<std::mutex> guard(failures_mutex);
-    const auto index = static_cast<size_t>(std::find(failures.begin(), failures.end(), failure) - failures.begin());
-    if (index == failures.size() && index < most_failures)
-        failures.push_back(failure);
-    last_on_thread = std::min(index, most_failures - 1);
+    if (failures.size() < most_failures)
+        add_once(failures, failure);
+    last_on_thread[std::this_thread::get_id()] = failure;
     ++count_on_thread;
 }
 
@@ -47,7 +48,10 @@ std::vector<ReadFailure> read_failures() {
 ReadWatch::ReadWatch() : count_at_start_(count_on_thread) {}
 
 std::optional<ReadFailure> ReadWatch::failure() const {
-    return count_on_thread == count_at_start_ ? std::nullopt : std::optional(read_failures().at(last_on_thread));
+    if (count_on_thread == count_at_start_)
+        return std::nullopt;
+    const std::lock_guard<std::mutex> guard(failures_mutex);
+    return last_on_thread.at(std::this_thread::get_id());
 }
 
 } // namespace icd::os

@@ -25,11 +25,20 @@ def test_an_entry_is_left_alone_when_it_or_its_driver_cannot_be_read(m, calls, r
     assert "acme.icd could not be examined" in out and snapshot(m.vendors) == before
 
 
-def test_a_link_that_cannot_be_read_is_not_taken_for_a_dangling_one(m):
+@pytest.mark.parametrize("error", ["EIO", "EINVAL", "ELOOP"])
+def test_a_link_that_cannot_be_read_is_not_taken_for_a_dangling_one(m, error):
     (m.vendors / "acme.icd").symlink_to(m.write("real.icd", f"{m.driver()}\n"))
     before = snapshot(m.vendors)
-    assert "could not be examined" in with_failing(m, "readlink", m.vendors / "acme.icd", "fix", "--write").stdout
+    assert "could not be examined" in with_failing(m, "readlink", m.vendors / "acme.icd", "fix", "--write", result=f"error={error}").stdout
     assert snapshot(m.vendors) == before
+
+
+def test_each_of_many_unreadable_entries_is_blamed_on_its_own_file(m):
+    require(shutil.which("strace"), "strace")
+    entries = [m.entry(f"e{number}.icd", "libacme.so\n") for number in range(300)]
+    failing = [word for entry in entries for word in ("-P", entry)]
+    out = m.execute(["strace", "-f", "-o", "/dev/null", *failing, "-e", "inject=pread64:error=EIO", *m.command("scan", "--json")]).stdout
+    assert [entry.name for entry in entries if f"cannot read {entry}:" not in out] == []
 
 
 def test_a_directory_that_cannot_be_listed_is_not_taken_for_an_empty_one(m):

@@ -182,8 +182,7 @@ std::string read_link(const std::string& path) {
     require_answer(path, FileCall::LinkStatus);
     boost::system::error_code error;
     const fs::path target = fs::read_symlink(path, error);
-    const bool is_no_link = error.value() == EINVAL || means_absence(error.value());
-    if (error && !is_no_link && known_link_status(path).kind == FileKind::Link)
+    if (error && error.value() != ENOENT && known_link_status(path).kind == FileKind::Link)
         fail_to_read({path, error.message(), ""});
     return target.string();
 }
