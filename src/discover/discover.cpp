@@ -14,10 +14,13 @@
 #include "discover/precautions.h"
 #include "discover/process.h"
 #include "discover/registry_sources.h"
+#include "os/files.h"
 #include "os/read_failures.h"
 #include "os/registry.h"
 #include "os/system.h"
 #include "query/queries.h"
+
+#include <array>
 
 namespace icd {
 namespace {
@@ -72,7 +75,10 @@ Facts discover(const Request& request, Process process) {
 
     const std::vector<Adapter> adapters = has_registry(view.host) ? os::present_adapters() : std::vector<Adapter>();
     DriverWalk walk(view);
-    side_by_side([&] { read_set_up(view, adapters, facts); }, [&] { walk.list(usual_places(view)); });
+    const std::array<std::function<void()>, 2> steps{[&] { read_set_up(view, adapters, facts); },
+                                                     [&] { walk.list(usual_places(view)); }};
+    // A dead mount shortens the deadline of the others, so the walk must not meet one before the entries are read.
+    parallel_for(steps.size(), os::has_remote_mounts() ? 1 : steps.size(), [&](size_t i) { steps[i](); });
     find_drivers(view, adapters, walk, facts);
     facts.process.libraries = libraries_that_matter(view, facts);
     find_broken_layers(view, facts);
@@ -85,6 +91,9 @@ Facts discover(const Request& request, Process process) {
     // Kernel drivers fail reads of what does not apply to their device.
     erase_where(facts.read_failures,
                 [](const ReadFailure& f) { return is_within(f.path, "/sys") || is_within(f.path, "/proc"); });
+    // Threads meet them in any order.
+    std::sort(facts.read_failures.begin(), facts.read_failures.end(),
+              [](const ReadFailure& a, const ReadFailure& b) { return a.path < b.path; });
     log_line("discovery done");
     return facts;
 }

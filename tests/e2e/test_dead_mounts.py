@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import shutil
 import signal
 import struct
 import subprocess
@@ -9,7 +10,7 @@ import time
 
 import pytest
 
-from machine import system_library
+from machine import require, system_library
 
 
 @pytest.fixture
@@ -84,6 +85,17 @@ def test_a_users_compilers_are_not_sent_to_a_dead_folder(m, dead):
     result = m.execute(m.command("verify", "--size", "1M", "--timeout", "8"), PATH=f"{m.root}/net/bin:/usr/bin")
     assert "1 device passed" in result.stdout and "did not answer" in result.stderr
     assert "gave no answer for 6 s" in quickly(m, "sdk", CPATH=f"{m.root}/net:/usr/include", CXX="true", LIBRARY_PATH=system_library("libOpenCL.so").parent)
+
+
+def test_the_entries_are_read_before_the_walk_can_meet_a_dead_mount(m, dead):
+    """After that, a slow mount that holds a driver gets only a quarter of the deadline."""
+    require(shutil.which("strace"), "strace")
+    m.registered()
+    dead(m.root / "net")
+    command = [word for word in m.command("scan") if word != "--search-only"]
+    m.execute(["strace", "-f", "-e", "trace=%file", "-o", m.root / "calls", *command])
+    calls = (m.root / "calls").read_text()
+    assert calls.index("/acme.icd") < calls.index('"/usr/libexec"')
 
 
 def test_a_dead_home(m, dead):

@@ -24,6 +24,11 @@ bool is_local(const Mount& mount) {
     return has(types, mount.type) || mount.point == "/"; // Nothing runs on a dead root.
 }
 
+bool holds(const Mount& mount, const std::string& real_path) {
+    const size_t end = mount.point.size();
+    return starts_with(real_path, mount.point) && (real_path.size() == end || real_path[end] == '/');
+}
+
 class MountGuard {
 public:
     bool is_needed() const { return needed_; }
@@ -43,8 +48,7 @@ private:
     std::optional<ReadFailure> remote_mount_at(const std::string& path) const {
         const Mount* holder = nullptr;
         for (const Mount& mount : mounts_)
-            if ((path == mount.point || starts_with(path, mount.point + "/")) &&
-                (!holder || mount.point.size() >= holder->point.size()))
+            if (holds(mount, path) && (!holder || mount.point.size() >= holder->point.size()))
                 holder = &mount;
         if (!holder || is_local(*holder))
             return std::nullopt;
@@ -75,7 +79,10 @@ private:
         if (silence_)
             return folder;
         real_folders_.emplace(parent, folder);
-        std::string item = normalized(join_path(folder, file_name(path)));
+        const std::string name = file_name(path);
+        std::string item = name == ".."                  ? parent_of(folder)
+                           : name == "." || name.empty() ? folder
+                                                         : join_path(folder, name);
         ask(item, FileCall::LinkStatus);
         std::array<char, PATH_MAX> bytes{};
         if (silence_ || !follow_last || readlink(item.c_str(), bytes.data(), bytes.size() - 1) < 0 || --links_left < 0)
@@ -93,11 +100,19 @@ private:
     std::optional<ReadFailure> silence_; ///< Met by the check in hand.
 };
 
+MountGuard& mount_guard() {
+    static MountGuard guard;
+    return guard;
+}
+
 } // namespace
 
+bool has_remote_mounts() {
+    return mount_guard().is_needed();
+}
+
 MountCheck check_mounts(const std::string& path, FileCall call, uint64_t offset, uint64_t count) {
-    static MountGuard guard;
-    return guard.is_needed() && !path.empty() ? guard.check(path, call, offset, count) : MountCheck();
+    return has_remote_mounts() && !path.empty() ? mount_guard().check(path, call, offset, count) : MountCheck();
 }
 
 } // namespace icd::os
