@@ -29,6 +29,15 @@ bool has_registry(const Host& host) {
     return host.windows && !host.offline;
 }
 
+/// The linker keeps the answers for later. They are sought now, while the walk is still listing folders.
+void follow_registered_drivers_needs(const SystemView& view, const Facts& facts) {
+    for (const EntrySource& source : facts.sources)
+        for (const Entry& entry : source.entries)
+            for (const Target& target : entry.targets)
+                if (target.library.kind == Library::Driver && target.library.architecture == view.host.architecture)
+                    view.linker->dependencies(target.library.path);
+}
+
 void read_set_up(SystemView& view, const std::vector<Adapter>& adapters, Facts& facts) {
     facts.hardware = find_hardware(view, adapters);
     if (has_registry(view.host))
@@ -38,6 +47,8 @@ void read_set_up(SystemView& view, const std::vector<Adapter>& adapters, Facts& 
     read_loader_sources(view, facts);
     add_stray_sources(view, facts);
     mark_packaged_duplicates(view, facts);
+    if (!view.host.windows)
+        follow_registered_drivers_needs(view, facts);
 }
 
 void find_broken_layers(const SystemView& view, Facts& facts) {
