@@ -83,14 +83,20 @@ void read_entries(SystemView& view, EntrySource& source) {
                   [](const Entry& a, const Entry& b) { return a.name < b.name; });
 }
 
+Strings entries_in_package(const std::string& file_list) {
+    // Nearly all lists have none, and splitting them would take longer than the rest of discovery.
+    Strings lines = contains(file_list, ".icd") ? words(file_list, "\n") : Strings();
+    erase_where(lines, [](const std::string& line) { return !ends_with(line, ".icd"); });
+    return lines;
+}
+
 bool is_owned_by_a_package(const SystemView& view, const std::string& path, std::optional<std::string>& lists) {
     if (!lists) {
         lists.emplace();
         for (const char* pattern : {"/var/lib/dpkg/info/*.list", "/var/lib/pacman/local/*/files"})
             for (const std::string& file : view.disk.expand(pattern))
-                for (const std::string& line : words(view.disk.text(file), "\n"))
-                    if (ends_with(line, ".icd"))
-                        *lists += format("\n/{}\n", trim(line, "/"));
+                for (const std::string& entry : entries_in_package(view.disk.text(file)))
+                    *lists += format("\n/{}\n", trim(entry, "/"));
     }
     return contains(*lists, format("\n{}\n", path));
 }
