@@ -8,7 +8,7 @@
 #include "os/process.h"
 #include "os/scratch.h"
 #include "os/terminal.h"
-#include "probe/device_choice.h"
+#include "probe/device_setting.h"
 #include "probe/job_maker.h"
 #include "probe/probe_everything.h"
 #include "query/names.h"
@@ -25,12 +25,13 @@ namespace {
 using Drivers = std::vector<const Driver*>;
 using Reasons = std::map<std::string, std::string>;
 
-struct Choice {
+/// The drivers, and the devices of them, that a program is to see.
+struct Isolation {
     Drivers drivers;
     std::map<const Driver*, EnvironmentChanges> device_settings = {};
     bool is_ordered = false;
 
-    Choice only(const Driver* driver) const { return {{driver}, device_settings}; }
+    Isolation only(const Driver* driver) const { return {{driver}, device_settings}; }
 };
 
 /// Takes each `:N` off, and returns them by name.
@@ -49,28 +50,28 @@ std::map<std::string, size_t> take_device_numbers(Strings& operands) {
     return numbers;
 }
 
-EnvironmentChanges variables_for(const Facts& facts, const Choice& choice, const std::string& directory) {
-    EnvironmentChanges variables = choice.is_ordered ? order_of(facts, choice.drivers) : EnvironmentChanges();
+EnvironmentChanges variables_for(const Facts& facts, const Isolation& isolation, const std::string& directory) {
+    EnvironmentChanges variables = isolation.is_ordered ? order_of(facts, isolation.drivers) : EnvironmentChanges();
     variables.merge(selection_of(facts, directory));
-    for (const auto& [driver, settings] : choice.device_settings)
-        if (has(choice.drivers, driver))
+    for (const auto& [driver, settings] : isolation.device_settings)
+        if (has(isolation.drivers, driver))
             variables.insert(settings.begin(), settings.end());
     return variables;
 }
 
-void tell_if_out_of_order(const Facts& facts, const Choice& choice, const std::string& directory) {
+void tell_if_out_of_order(const Facts& facts, const Isolation& isolation, const std::string& directory) {
     const Loader* loader = default_loader(facts);
     const JobMaker jobs(facts);
-    if (!choice.is_ordered || !loader || !jobs.may_try(*loader))
+    if (!isolation.is_ordered || !loader || !jobs.may_try(*loader))
         return;
     Job job = jobs.job_for(*loader, directory);
-    for (const auto& [name, value] : variables_for(facts, choice, directory))
+    for (const auto& [name, value] : variables_for(facts, isolation, directory))
         job.environment[name] = value;
     Drivers listed;
     for (const Platform& platform : run_job(job).platforms)
-        if (const Driver* driver = driver_behind(facts, platform); has(choice.drivers, driver))
+        if (const Driver* driver = driver_behind(facts, platform); has(isolation.drivers, driver))
             add_once(listed, driver);
-    Drivers named = choice.drivers;
+    Drivers named = isolation.drivers;
     erase_where(named, [&](const Driver* driver) { return !has(listed, driver); });
     if (listed != named)
         tell_user(format("note: {} lists {} first, since it goes by the file system's order. `isolate NAME... -- "
@@ -148,13 +149,13 @@ Reasons passed_over(const Facts& facts, const Drivers& taken) {
     return reasons;
 }
 
-int write_directory(const Invocation& invocation, const Facts& facts, const Choice& choice) {
-    const Drivers& drivers = choice.drivers;
+int write_directory(const Invocation& invocation, const Facts& facts, const Isolation& isolation) {
+    const Drivers& drivers = isolation.drivers;
     const std::map<std::string, Shell> shells{
         {"sh", Shell::Sh}, {"fish", Shell::Fish}, {"cmd", Shell::Cmd}, {"powershell", Shell::PowerShell}};
     const Shell shell = invocation.has("--shell") ? shells.at(invocation.value("--shell")) : Shell::Sh;
     const std::string directory = invocation.value("--output");
-    const EnvironmentChanges selection = variables_for(facts, choice, directory);
+    const EnvironmentChanges selection = variables_for(facts, isolation, directory);
     std::string lines;
     for (auto change = selection.rbegin(); change != selection.rend(); ++change)
         lines += shell_assignment(change->first, change->second, shell) + "\n";
@@ -162,16 +163,16 @@ int write_directory(const Invocation& invocation, const Facts& facts, const Choi
     note_change(format("{} was written.", directory));
     tell_user(format("Wrote {} with {}.", directory,
                      listed(mapped(drivers, [](const Driver* driver) { return driver->id; }))));
-    tell_if_out_of_order(facts, choice, os::absolute_path(directory));
+    tell_if_out_of_order(facts, isolation, os::absolute_path(directory));
     print(invocation.has("--json") ? isolate_json(drivers, selection) : lines);
     return status_well;
 }
 
-os::Termination run_under(const Facts& facts, const Choice& choice, const Strings& program) {
-    const Drivers& drivers = choice.drivers;
+os::Termination run_under(const Facts& facts, const Isolation& isolation, const Strings& program) {
+    const Drivers& drivers = isolation.drivers;
     const os::ScratchDirectory directory;
-    (choice.is_ordered ? write_isolated_in_order : write_isolated)(facts, drivers, directory.path());
-    os::Command command{program, variables_for(facts, choice, directory.path())};
+    (isolation.is_ordered ? write_isolated_in_order : write_isolated)(facts, drivers, directory.path());
+    os::Command command{program, variables_for(facts, isolation, directory.path())};
     command.environment["ICD_DOCTOR_DRIVERS"] =
         join(mapped(drivers, [](const Driver* driver) { return driver->id; }), " ");
     os::Termination end = os::run_attached(command);
@@ -182,14 +183,14 @@ os::Termination run_under(const Facts& facts, const Choice& choice, const String
     return end;
 }
 
-int run_each(const Invocation& invocation, const Facts& facts, const Choice& choice, const Strings& program) {
-    const Drivers& drivers = choice.drivers;
+int run_each(const Invocation& invocation, const Facts& facts, const Isolation& isolation, const Strings& program) {
+    const Drivers& drivers = isolation.drivers;
     Page table(invocation.style(os::Stream::Error));
     size_t failures = 0;
     for (const Driver* driver : drivers) {
         tell_user(format("== {} ==", driver->id));
         const Stopwatch watch;
-        const os::Termination end = run_under(facts, choice.only(driver), program);
+        const os::Termination end = run_under(facts, isolation.only(driver), program);
         os::throw_if_interrupted();
         failures += end.status != 0 ? 1 : 0;
         const std::string outcome = end.status == 0                       ? "passed"
@@ -230,16 +231,16 @@ int run_isolate(const Invocation& as_typed) {
     }
     if (facts.host.windows)
         tell_user("note: this is for Cygwin programs. Windows' own loader ignores OCL_ICD_VENDORS.");
-    Choice choice{drivers, {}, invocation.operands.size() > 1 && drivers.size() > 1};
+    Isolation isolation{drivers, {}, invocation.operands.size() > 1 && drivers.size() > 1};
     const Strings names = names_of_operands(invocation);
     for (size_t i = 0; i < names.size(); ++i)
         if (const auto number = device_numbers.find(invocation.operands[i]); number != device_numbers.end())
             for (const Driver* driver : drivers_named(facts, {names[i]}))
-                choice.device_settings[driver] = setting_for_device(facts, *driver, number->second);
+                isolation.device_settings[driver] = setting_for_device(facts, *driver, number->second);
     if (!invocation.program)
-        return write_directory(invocation, facts, choice);
-    return invocation.has("--each") ? run_each(invocation, facts, choice, *invocation.program)
-                                    : run_under(facts, choice, *invocation.program).status;
+        return write_directory(invocation, facts, isolation);
+    return invocation.has("--each") ? run_each(invocation, facts, isolation, *invocation.program)
+                                    : run_under(facts, isolation, *invocation.program).status;
 }
 
 } // namespace icd

@@ -12,7 +12,7 @@ const std::vector<GpuMaker>& gpu_makers() {
         {.name = "NVIDIA",
          .pci_vendor = 0x10de,
          .vendor = "nvidia",
-         .choice = GpuMaker::AlwaysBoth,
+         .preference = GpuMaker::AlwaysBoth,
          .modules = {"nvidia"},
          .helper_module = "nvidia_uvm",
          .nodes = {"/dev/nvidiactl", "/dev/nvidia-uvm"},
@@ -42,7 +42,7 @@ const std::vector<GpuMaker>& gpu_makers() {
          .pci_vendor = 0x8086,
          .accelerators_compute = false,
          .vendor = "intel-gpu",
-         .choice = GpuMaker::OwnDriver,
+         .preference = GpuMaker::OwnDriver,
          .modules = {"i915", "xe"},
          .windows_download = "intel.com/support"},
 

@@ -26,7 +26,7 @@ struct WslGap {
 };
 
 struct GpuMaker {
-    enum Choice {
+    enum Preference {
         OwnDriver,  ///< Mesa is advised only where the maker's kernel module is not the one in use.
         Either,     ///< Both are advised, and only Mesa where the maker's module is not in use.
         AlwaysBoth, ///< The maker's driver is worth a change of module.
@@ -38,7 +38,7 @@ struct GpuMaker {
     Strings board_names = {};           ///< In the device tree, with `*` as in a shell.
     std::string_view windows_mark = {}; ///< In an adapter's hardware id, for a GPU that is not on PCI.
     std::string_view vendor = {};       ///< The id of the driver to recommend.
-    Choice choice = Either;
+    Preference preference = Either;
     Strings modules = {};                ///< The kernel modules that this driver works with.
     std::string_view helper_module = {}; ///< Needed for compute as well.
     Strings nodes = {};                  ///< Device nodes, apart from the GPU's own.

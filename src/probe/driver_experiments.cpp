@@ -22,7 +22,7 @@ void plan_unhiding(const Facts& facts, Driver& driver) {
 }
 
 void plan_revealing(const Facts& facts, Driver& driver, const std::vector<const Gpu*>& gpus, bool nothing_works) {
-    const std::string mesa_names = mesa_choice_for(gpus);
+    const std::string mesa_names = mesa_names_for(gpus);
     const auto plan = [&](const Environment& settings) {
         const EnvironmentChanges changes(settings.begin(), settings.end());
         if (changed(facts.process.environment, changes) != facts.process.environment)

@@ -156,7 +156,7 @@ void watch_failing_drivers(Facts& facts) {
         Job job = jobs.job_for({&driver});
         if (const std::string chooser(vendor_of(driver).mesa_variable);
             !chooser.empty() && !facts.process.variable(chooser))
-            job.environment[chooser] = mesa_choice_for(gpus); // Or it would not even try.
+            job.environment[chooser] = mesa_names_for(gpus); // Or it would not even try.
         if (is_worth_watching(facts, driver))
             tasks.emplace_back([&, job, gpus] { record(facts, job, &driver, gpus, driver.probe); });
         job.kernels = KernelTask{.build_only = true};

@@ -310,7 +310,7 @@ std::vector<const Gpu*> unserved_gpus(const Facts& facts, const Driver& driver) 
     return gpus;
 }
 
-std::string mesa_choice_for(const std::vector<const Gpu*>& gpus) {
+std::string mesa_names_for(const std::vector<const Gpu*>& gpus) {
     Strings names;
     for (const Gpu* gpu : gpus)
         for (const std::string& name : mesa_drivers_for(gpu->module))

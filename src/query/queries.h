@@ -81,7 +81,7 @@ std::vector<const Driver*> drivers_serving(const Facts& facts, const Gpu& gpu);
 std::vector<const Gpu*> unserved_gpus(const Facts& facts, const Driver& driver);
 
 /// The value of Mesa's variable that turns these GPUs on.
-std::string mesa_choice_for(const std::vector<const Gpu*>& gpus);
+std::string mesa_names_for(const std::vector<const Gpu*>& gpus);
 
 const Gpu* gpu_of(const Facts& facts, const Device& device);
 

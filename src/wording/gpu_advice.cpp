@@ -99,7 +99,7 @@ std::vector<Advice> mesa_advice(const Facts& facts, const Gpu& gpu) {
     const std::string_view first =
         generation && !generation->first_mesa.empty() ? generation->first_mesa : first_mesa_for(gpu.module);
     const std::string works =
-        format("{} works with {}, given {}={}", mesa.title, gpu.module, mesa.mesa_variable, mesa_choice_for({&gpu}));
+        format("{} works with {}, given {}={}", mesa.title, gpu.module, mesa.mesa_variable, mesa_names_for({&gpu}));
     if (package && !package->offers.empty() && version_less(package->offers, first))
         return {{format("{}, from Mesa {} on. This distribution's {} is {}, so take a newer one, such as a backport.",
                         works, first, package->name, package->offers)}};
@@ -113,7 +113,7 @@ std::vector<Advice> ways_to_serve(const Facts& facts, const Gpu& gpu, const Driv
     const Generation* generation = generation_of(gpu);
     const std::vector<Advice> by_mesa = mesa_advice(facts, gpu);
     const bool foreign_module = !modules_for(gpu).empty() && !has(modules_for(gpu), gpu.module);
-    const GpuMaker::Choice choice = maker ? maker->choice : GpuMaker::Either;
+    const GpuMaker::Preference preference = maker ? maker->preference : GpuMaker::Either;
     std::vector<Support> supports = generation ? generation->drivers : std::vector<Support>();
     if (!generation && maker && !maker->vendor.empty())
         supports = {{maker->vendor}};
@@ -122,11 +122,11 @@ std::vector<Advice> ways_to_serve(const Facts& facts, const Gpu& gpu, const Driv
     for (const Support& support : supports) {
         const bool is_wrong = wrong && wrong->vendor->id == support.vendor;
         if (advice.empty() && (is_wrong || !is_installed(facts, *find_vendor(support.vendor))) &&
-            (!foreign_module || by_mesa.empty() || choice == GpuMaker::AlwaysBoth))
+            (!foreign_module || by_mesa.empty() || preference == GpuMaker::AlwaysBoth))
             advice = own_driver_advice(facts, gpu, support, is_wrong);
     }
     const bool has_a_command = any_of(advice, [](const Advice& step) { return !step.command.empty(); });
-    if (foreign_module || choice != GpuMaker::OwnDriver || !has_a_command)
+    if (foreign_module || preference != GpuMaker::OwnDriver || !has_a_command)
         append(advice, by_mesa);
     if (advice.empty())
         advice = {{generation && !generation->has_rusticl

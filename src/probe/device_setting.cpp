@@ -1,4 +1,4 @@
-#include "probe/device_choice.h"
+#include "probe/device_setting.h"
 
 #include "base/errors.h"
 #include "base/ranges.h"
