@@ -9,15 +9,22 @@ from machine import NOBODY, needs_root, system_library
 
 pytestmark = needs_root
 MARKS = '#include <stdio.h>\n__attribute__((constructor)) static void f(void) { fopen("%s", "w"); }\n'
+# The driver's probe and the loader's run side by side, so each makes a copy of its own to remove.
 USES_WITHOUT_A_NAME = """#include <dlfcn.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/sendfile.h>
 #include <unistd.h>
 void* clGetExtensionFunctionAddress(const char* name) {
-    char link[32], *words[] = {"part", 0};
-    int file = open("%s", O_RDONLY);
+    char copy[4096], link[32], *original = "%s", *words[] = {"part", 0};
+    sprintf(copy, "%%s.%%d", original, getpid());
+    int file = creat(copy, 0755);
+    sendfile(file, open(original, O_RDONLY), 0, 1 << 20);
+    fchown(file, %d, -1);
+    close(file);
+    file = open(copy, O_RDONLY);
     sprintf(link, "/proc/self/fd/%%d", file);
-    if (unlink("%s") == 0)
+    if (unlink(copy) == 0)
         %s;
     return 0;
 }
@@ -113,9 +120,9 @@ def test_the_gate_judges_the_file_that_roots_link_leads_to(m, trap):
 def test_a_users_file_is_stopped_though_it_has_lost_its_name(m, trap, use):
     part = m.root / "tmp/part"
     m.execute(["cc", "-o", part, m.write("part.c", MARKS % trap.mark + "int main() {}"), *(["-shared", "-fPIC"] if "dlopen" in use else [])])
-    os.chown(part, NOBODY.pw_uid, -1)
-    m.entry("acme.icd", str(trap.compile(m.lib / "libacme.so", USES_WITHOUT_A_NAME % (part, part, use))))
-    assert "cannot be examined" in m.json("scan").only("warning driver-untrusted") and not trap.mark.exists()
+    m.entry("acme.icd", str(trap.compile(m.lib / "libacme.so", USES_WITHOUT_A_NAME % (part, NOBODY.pw_uid, use))))
+    words = m.json("scan").only("warning driver-untrusted")
+    assert "it loads part." in words and "(deleted) cannot be examined" in words and not trap.mark.exists()
 
 
 def test_under_sudo_what_the_gate_stopped_is_probed_as_the_caller(m, trap):

@@ -113,6 +113,12 @@ std::string file_of(const Notification& notification) {
     return starts_with(name, "/") ? name : name.empty() ? base : join_path(base, name);
 }
 
+/// What a descriptor's link in /proc says: a path with no links in it, or the name that the file has lost.
+std::string kernels_name_of(const std::string& path) {
+    const std::string name = if_readable([&] { return read_link(path); }).value_or("");
+    return starts_with(name, "/") ? name : path;
+}
+
 } // namespace
 
 CodeGate::CodeGate() {
@@ -158,9 +164,7 @@ bool CodeGate::admits(const std::string& link, const FileInfo& info, bool is_des
     const bool is_no_users = info.exists() && (info.kind != FileKind::Regular || (info.names == 0 && info.owner == 0));
     if (is_no_users || (info.exists() && info.owner == 0 && admitted_.count(info.id) > 0))
         return true;
-    // The kernel's name for an open file has no links in it.
-    const std::string path =
-        is_descriptor ? if_readable([&] { return read_link(link); }).value_or(link) : real_path(link);
+    const std::string path = kernels_name_of(is_descriptor ? link : real_path(link));
     // A file that has lost its name lies in no folder to judge, though its link in /proc still leads to it.
     const bool is_still_there = info.exists() && link_status(path).id == info.id;
     const auto exposure = is_still_there ? guard.judge(path) : Exposure{Exposure::Unexaminable, path};
