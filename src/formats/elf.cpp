@@ -84,8 +84,12 @@ void ElfFile::read_segments(std::string_view header) {
 void ElfFile::read_dynamic_section(const Segment& segment) {
     const std::string table = source_->read(segment.offset, std::min<uint64_t>(segment.size, most_records * 16));
     dynamic_.reserve(table.size() / (2 * word()));
-    for (size_t at = 0; const uint64_t kind = field(table, at, word()); at += 2 * word())
+    for (size_t at = 0; at < table.size(); at += 2 * word()) {
+        const uint64_t kind = field(table, at, word());
+        if (kind == 0)
+            break;
         dynamic_.emplace_back(kind, field(table, at + word(), word()));
+    }
 }
 
 std::string ElfFile::architecture() const {
