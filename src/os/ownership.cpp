@@ -26,9 +26,9 @@ std::optional<Exposure> UserAccess::on_the_way(const std::string& path, bool is_
         folders_[parent] = {std::move(exposure), real_path(parent)};
     }
     const Folder above = folders_[parent];
-    const std::string item = normalized(join_path(above.real_path, file_name(path)));
     if (above.exposure)
         return above.exposure;
+    const std::string item = normalized(join_path(above.real_path, file_name(path)));
     const FileInfo info = link_status(item);
     auto exposure = exposure_of_item(item, info, is_parent);
     if (exposure || links_left == 0 || (info.kind != FileKind::Link && info.kind != FileKind::Unknown))

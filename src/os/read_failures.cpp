@@ -14,6 +14,7 @@ constexpr size_t most_failures = 256;
 double deadline = 5;
 std::mutex failures_mutex;
 std::vector<ReadFailure> failures;
+/// Not thread_local, because MinGW can free such an object before it runs its destructor.
 std::map<std::thread::id, ReadFailure> last_on_thread;
 thread_local size_t count_on_thread = 0;
 

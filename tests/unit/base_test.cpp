@@ -47,6 +47,14 @@ TEST(Bytes, ReadingToAndFroFetchesEachBlockOnce) {
     EXPECT_EQ(source.direct_reads, 2U);
 }
 
+TEST(Paths, OneFlawIsEnoughToBeNormalized) {
+    for (const char* path : {"/opt/lib", "/opt/lib/", "/opt//lib", "/opt/./lib", "/opt/lib/.", "/opt/lib/x/.."})
+        EXPECT_EQ(normalized(path), "/opt/lib") << path;
+    EXPECT_EQ(normalized("/"), "/");
+    EXPECT_EQ(normalized("/opt/.libs"), "/opt/.libs");
+    EXPECT_EQ(normalized("./lib"), "lib");
+}
+
 TEST(Paths, EachFormHasItsOwnRules) {
     EXPECT_EQ(normalized("/opt//rocm/../cuda/./lib/"), "/opt/cuda/lib");
     EXPECT_EQ(normalized("C:/Windows\\System32\\..\\Temp"), "C:\\Windows\\Temp");

@@ -24,6 +24,7 @@ bool is_local(const Mount& mount) {
     return has(types, mount.type) || mount.point == "/"; // Nothing runs on a dead root.
 }
 
+/// Unlike is_within it copies nothing, since every mount is asked about every name of every path.
 bool holds(const Mount& mount, const std::string& real_path) {
     const size_t end = mount.point.size();
     return starts_with(real_path, mount.point) && (real_path.size() == end || real_path[end] == '/');
@@ -79,10 +80,7 @@ private:
         if (silence_)
             return folder;
         real_folders_.emplace(parent, folder);
-        const std::string name = file_name(path);
-        std::string item = name == ".."                  ? parent_of(folder)
-                           : name == "." || name.empty() ? folder
-                                                         : join_path(folder, name);
+        std::string item = normalized(join_path(folder, file_name(path)));
         ask(item, FileCall::LinkStatus);
         std::array<char, PATH_MAX> bytes{};
         if (silence_ || !follow_last || readlink(item.c_str(), bytes.data(), bytes.size() - 1) < 0 || --links_left < 0)
