@@ -3,6 +3,8 @@
 #include "base/errors.h"
 #include "base/ranges.h"
 
+#include <set>
+
 namespace icd {
 namespace {
 
@@ -18,6 +20,10 @@ void require_at_most(size_t count, size_t most, std::string_view what) {
 
 bool are_indices(const std::vector<size_t>& indices, size_t size) {
     return !any_of(indices, [&](size_t index) { return index >= size; }) && indices.size() <= size + 1;
+}
+
+bool are_distinct(const std::vector<size_t>& indices) {
+    return std::set<size_t>(indices.begin(), indices.end()).size() == indices.size();
 }
 
 /// The rules compare each of these with each of the others.
@@ -67,6 +73,8 @@ void check_driver(const Driver& driver) {
     for (const Experiment& experiment : driver.experiments)
         check_recording(experiment.probe);
     require(driver.library.kind == Library::Driver && !driver.id.empty(), "a driver has no id or no library");
+    // These are the operands of printed commands.
+    require(!starts_with(driver.id, "-") && !starts_with(driver.real_path, "-"), "a driver is named like an option");
     for (const MissingDependency& missing : driver.needs.missing)
         require(!missing.chain.empty(), "a missing library has no name");
     for (const Experiment& experiment : driver.experiments)
@@ -78,11 +86,19 @@ void check_driver(const Driver& driver) {
 }
 
 void check_loader(const Facts& facts, const Loader& loader) {
+    check_recording(loader.probe);
     for (const auto* sources : {&loader.own_sources, &loader.sources, &loader.layer_sources})
         require(are_indices(*sources, facts.sources.size()), "a loader reads a place that is not there");
     require(!loader.conflict ||
                 (!loader.conflict->drivers.empty() && are_indices(loader.conflict->drivers, facts.drivers.size())),
             "a conflict names a driver that is not there");
+}
+
+void check_test(const Facts& facts, const DeviceTest& test) {
+    check_recording(test.probe);
+    require((!test.driver || *test.driver < facts.drivers.size()) && are_indices(test.conflict, facts.drivers.size()),
+            "a test names a driver that is not there");
+    require(test.conflict.size() != 1 && are_distinct(test.conflict), "a driver is in conflict with itself");
 }
 
 } // namespace
@@ -106,13 +122,9 @@ void check_snapshot(const Snapshot& snapshot) {
         require(variable.source ? *variable.source < facts.sources.size() : variable.names == PathVariable::Nothing,
                 "a variable names a place that is not there");
     for (const DeviceTest& test : snapshot.tests)
-        check_recording(test.probe);
+        check_test(facts, test);
     for (const BrokenLayer& layer : facts.broken_layers)
         require(!layer.missing.chain.empty(), "a missing library has no name");
-    for (const DeviceTest& test : snapshot.tests)
-        require((!test.driver || *test.driver < facts.drivers.size()) &&
-                    are_indices(test.conflict, facts.drivers.size()),
-                "a test names a driver that is not there");
 }
 
 } // namespace icd

@@ -1,9 +1,6 @@
-// Whatever opens as a snapshot must also be safe to judge, to plan for, to compare and to show.
+// Whatever opens as a snapshot must also be safe for every command that reads one.
+#include "../properties/samples.h"
 #include "base/errors.h"
-#include "diagnose/diagnose.h"
-#include "repair/plan.h"
-#include "report/markdown.h"
-#include "stored/snapshot_format.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
     icd::Snapshot snapshot;
@@ -12,9 +9,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
     } catch (const icd::Failure&) {
         return 0;
     }
-    const icd::Diagnosis diagnosis = icd::diagnose(snapshot.facts);
-    icd::make_plan(snapshot.facts, diagnosis.repairs);
-    icd::compare(snapshot, {});
-    icd::as_markdown({snapshot.facts, diagnosis});
+    icd::printed_by_every_reader(snapshot, snapshot);
+    icd::printed_by_every_reader(snapshot, {});
     return 0;
 }

@@ -8,7 +8,6 @@
 #include "os/files.h"
 #include "os/system.h"
 #include "repair/plan.h"
-#include "report/markdown.h"
 #include "stored/snapshot_format.h"
 #include "words.h"
 
@@ -54,31 +53,6 @@ TEST(Snapshots, NoWordOfFormatOneIsRenamedOrDropped) {
     const Strings known = snapshot_vocabulary();
     for (const std::string& word : words(fixture("format-1-words.txt")))
         EXPECT_TRUE(has(known, word)) << word;
-}
-
-TEST(Snapshots, WithAnyIndexOrListSpoiledOneIsRefusedOrJudged) {
-    const auto sample = StoredJson::parse(fixture("drivers-conflict.json"));
-    const auto values = sample.flatten();
-    size_t refused = 0;
-    for (const auto& [place, value] : values.items()) {
-        StoredJson spoiled = sample;
-        const StoredJson::json_pointer pointer(place);
-        if (value.is_number_unsigned())
-            spoiled[pointer] = 99;
-        else if (pointer.back() == "name" || pointer.back() == "path")
-            spoiled[pointer.parent_pointer()] = StoredJson::object();
-        else
-            continue;
-        try {
-            const Snapshot snapshot = decode_snapshot(spoiled.dump());
-            const Diagnosis diagnosis = diagnose(snapshot.facts);
-            make_plan(snapshot.facts, diagnosis.repairs);
-            EXPECT_FALSE(as_markdown({snapshot.facts, diagnosis}).empty());
-        } catch (const Failure&) {
-            ++refused;
-        }
-    }
-    EXPECT_GT(refused, 0U);
 }
 
 /// A real machine, with one fault put into its facts.
