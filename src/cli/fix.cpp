@@ -32,7 +32,7 @@ std::string writing_command(const Examination& examination, bool needs_root) {
     for (const Driver& driver : facts.drivers)
         if (driver.requested || (needs_root && has(added, &driver) && driver.must_be_named_to_root()))
             append(arguments, {"--driver", driver.real_path});
-    return doctor_command(facts, arguments, needs_root);
+    return spelled(doctor_command(facts, arguments, needs_root));
 }
 
 Findings without_notes(Findings findings) {
@@ -58,7 +58,7 @@ int preview(const Invocation& invocation, const Examination& examination) {
         page.paragraph({}, format("Nothing was changed, and nothing can be: {} is on a read-only file system. To give "
                                   "this shell a directory of its own:",
                                   source->path));
-        page.line({"  ", {isolate_command(facts), Ink::Command}});
+        page.line({"  ", {spelled(isolate_command(facts)), Ink::Command}});
     } else {
         const bool needs_root = facts.process.caller || any_of(plan, [&](const Change& change) {
                                     const EntrySource& changed = facts.sources[change.repair.source];
@@ -76,7 +76,7 @@ int preview(const Invocation& invocation, const Examination& examination) {
 std::string way_round(const Facts& facts, bool root_could) {
     return format("{} {} own:\n  {}", root_could ? "Or give" : "Give",
                   facts.host.windows ? "Cygwin's programs a directory of their" : "this shell a directory of its",
-                  isolate_command(facts));
+                  spelled(isolate_command(facts)));
 }
 
 /// Ids change once a copy of a driver is disabled, so later examinations are given paths.
@@ -100,10 +100,10 @@ FixOutcome apply_or_advise(const Examination& first) try {
     const Facts& facts = first.facts;
     const EntrySource* source = source_in_the_way(first);
     const bool root_could = !facts.process.elevated && !(source && source->state.read_only);
-    const std::string as_root =
+    const std::string with_rights =
         format("{}:\n  {}\n", facts.host.windows ? "Run this in an administrator's prompt" : "Run it as root",
                writing_command(first, true));
-    throw Failure(format("{}, so nothing was changed.\n{}{}", denial.what(), root_could ? as_root : "",
+    throw Failure(format("{}, so nothing was changed.\n{}{}", denial.what(), root_could ? with_rights : "",
                          way_round(facts, root_could)));
 } catch (const Failure& failure) {
     throw Failure(format("{}\nNo repair was made.", failure.what()));
@@ -152,7 +152,7 @@ int write(const Invocation& invocation, const Examination& first) {
         page.line({"Nothing was changed."});
     else
         page.line({format("Made {}. To go back: ", counted(outcome.made.size(), "repair")),
-                   {doctor_command(facts, {"undo", "--write"}, facts.process.elevated), Ink::Command}});
+                   {spelled(doctor_command(facts, {"undo", "--write"}, facts.process.elevated)), Ink::Command}});
     show_verdict(page, facts, findings, false);
     print(invocation.has("--json")
               ? changes_json("fix", outcome.after, {edits_of(outcome.made), true, outcome.proof, outcome.remarks})

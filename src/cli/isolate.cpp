@@ -105,7 +105,7 @@ Drivers named_drivers(const Invocation& invocation, Facts& facts) {
         const Probe probe = is_probed ? run_job(JobMaker(facts).job_for({driver})) : Probe();
         if (const auto distrust = probe.refusal ? probe.refusal : driver->access.distrust)
             throw Failure(format("{} is not given to root's programs, because {}. If you trust it, add --driver {}",
-                                 driver->id, describe(*distrust), shell_quoted(facts, driver->real_path)));
+                                 driver->id, describe(*distrust), shell_word(driver->real_path, shell_of(facts))));
         // Still allowed: a driver may be isolated in order to debug it.
         if (is_probed && !probe.works())
             tell_user(
@@ -157,8 +157,13 @@ int write_directory(const Invocation& invocation, const Facts& facts, const Isol
     const std::string directory = invocation.value("--output");
     const EnvironmentChanges selection = variables_for(facts, isolation, directory);
     std::string lines;
-    for (auto change = selection.rbegin(); change != selection.rend(); ++change)
-        lines += shell_assignment(change->first, change->second, shell) + "\n";
+    for (auto change = selection.rbegin(); change != selection.rend(); ++change) {
+        const ShellCommand line{shell, {}, {*change}};
+        if (!can_be_spelled(line))
+            throw UsageError(format("cmd cannot quote {}; choose a path without %, \", `, $ or line breaks",
+                                    change->second.value_or("")));
+        lines += spelled(line) + (shell == Shell::Fish ? ";\n" : "\n"); // fish's eval joins the lines.
+    }
     write_isolated(facts, drivers, directory);
     note_change(format("{} was written.", directory));
     tell_user(format("Wrote {} with {}.", directory,

@@ -58,7 +58,7 @@ Diagnosis diagnose(const Facts& facts) {
     take(judge_program_run(facts, diagnosis.findings));
     for (Finding& finding : diagnosis.findings) {
         direct_remedy_to_service(facts, finding);
-        make_variables_last(facts, finding.remedy);
+        advise_making_variables_persistent(facts, finding.remedy);
     }
     std::stable_sort(diagnosis.findings.begin(), diagnosis.findings.end(),
                      [](const Finding& a, const Finding& b) { return is_worse(a.severity, b.severity); });

@@ -83,13 +83,12 @@ void judge_closed_path(const Facts& facts, Verdict& verdict, const Driver& drive
                });
     });
     if (for_everyone)
-        verdict.add(
-            {Code::IcdUnreadable,
-             error_if(facts.process.elevated || facts.host.offline),
-             {Subject::File, closed.path},
-             format("ordinary users cannot load {}", driver.id),
-             {format("{} has mode {:04o}.", closed.path, closed.mode & 07777)},
-             {{"if nothing there is private", as_root(facts, "chmod a+rX " + shell_quoted(facts, closed.path))}}});
+        verdict.add({Code::IcdUnreadable,
+                     error_if(facts.process.elevated || facts.host.offline),
+                     {Subject::File, closed.path},
+                     format("ordinary users cannot load {}", driver.id),
+                     {format("{} has mode {:04o}.", closed.path, closed.mode & 07777)},
+                     {{"if nothing there is private", root_command(facts, {"chmod", "a+rX"}, {closed.path})}}});
 }
 
 void judge_foreign(const Facts& facts, Verdict& verdict, const Driver& driver) {

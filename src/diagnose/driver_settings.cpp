@@ -114,8 +114,7 @@ Finding describe_unknown_gpu(const Facts& facts, const Driver& driver, const Exp
 }
 
 Advice give_back_advice(const Facts& facts, const std::string& user, const std::string& folder) {
-    return {"root once ran a program with that HOME",
-            as_root(facts, format("chown -R {}: {}", shell_quoted(facts, user), shell_quoted(facts, folder)))};
+    return {"root once ran a program with that HOME", root_command(facts, {"chown", "-R"}, {user + ":", folder})};
 }
 
 std::string describe_obstacle(const Facts& facts, const KernelCache& cache) {

@@ -52,7 +52,6 @@ void judge_directory(const Facts& facts, EntryVerdict& verdict, size_t index) {
                             {read_failure_advice(*failure)}});
     }
     const std::string path = source.state.closed.empty() ? source.path : source.state.closed.front().path;
-    const std::string word = shell_quoted(facts, path);
     if (!source.state.dangling_link.empty() ||
         (source.state.info.exists() && source.state.info.kind != FileKind::Directory))
         return verdict.add({Code::IcdMalformed,
@@ -62,7 +61,7 @@ void judge_directory(const Facts& facts, EntryVerdict& verdict, size_t index) {
                                 ? format("{} is a file, and should be a directory", path)
                                 : format("{} is a link to {}, which does not exist", path, source.state.dangling_link),
                             {"Loaders find no entry there."},
-                            {{"then run icd-doctor again", as_root(facts, format("mv {0} {0}.old", word))}}});
+                            {{"then run icd-doctor again", root_command(facts, {"mv"}, {path, path + ".old"})}}});
     Finding finding{
         Code::IcdUnreadable, Severity::Error, {Subject::File, path}, format("ordinary users cannot read {}", path)};
     finding.details = {format(
@@ -72,7 +71,7 @@ void judge_directory(const Facts& facts, EntryVerdict& verdict, size_t index) {
         finding.remedy = {fix_advice(facts, source, "opens it to everyone")};
         return verdict.add(finding, {Repair::OpenDirectory, index, std::nullopt, {}, finding.summary});
     }
-    finding.remedy = {{"", as_root(facts, "chmod a+rx " + word)}};
+    finding.remedy = {{"", root_command(facts, {"chmod", "a+rx"}, {path})}};
     verdict.add(finding);
 }
 

@@ -154,11 +154,11 @@ void EntryJudge::judge_missing(const Target& target) {
          format("names {}, which {}", target.name, where), {outcome});
     faults_.back().is_curable = successor != nullptr;
     const Distribution* distribution = find_distribution(facts_.host.distribution);
-    if (const auto owner = facts_.owners.find(entry_.path);
-        distribution && owner != facts_.owners.end() && owner->second.was_removed)
-        faults_.back().finding.remedy.push_back({"that package was removed, and left this entry",
-                                                 as_root(facts_, format("{} {}", distribution->manager.purger,
-                                                                        shell_quoted(facts_, owner->second.package)))});
+    if (const auto owner = facts_.owners.find(entry_.path); distribution && !distribution->manager.purger.empty() &&
+                                                            owner != facts_.owners.end() && owner->second.was_removed)
+        faults_.back().finding.remedy.push_back(
+            {"that package was removed, and left this entry",
+             root_command(facts_, words(distribution->manager.purger), {owner->second.package})});
 }
 
 void EntryJudge::judge_impostor(const Target& target) {
@@ -221,8 +221,7 @@ void EntryJudge::judge_target(const Target& target) {
             format("names {}, which the user {} cannot read", library.path, facts_.process.user.name),
             {target.closed ? format("{} has mode {:04o}.", target.closed->path, target.closed->mode & 07777) : ""},
             {"if nothing there is private",
-             as_root(facts_,
-                     "chmod a+rX " + shell_quoted(facts_, target.closed ? target.closed->path : library.path))});
+             root_command(facts_, {"chmod", "a+rX"}, {target.closed ? target.closed->path : library.path})});
     } else if (source_.reading.holds_layers && library.kind == Library::Layer) {
         keep(target);
     } else {

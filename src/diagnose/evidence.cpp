@@ -83,7 +83,6 @@ std::optional<Finding> judge_node(const Facts& facts, const std::string& failure
     if (!call)
         return std::nullopt;
     const unsigned right = node->right_major.value_or(0);
-    const std::string path = shell_quoted(facts, node->path);
     Finding finding{
         Code::DeviceNodeMissing,
         Severity::Error,
@@ -95,7 +94,8 @@ std::optional<Finding> judge_node(const Facts& facts, const std::string& failure
     if (facts.hardware.sandbox.empty())
         finding.remedy = {
             {"makes it afresh; a GPU's own node needs its number in place of the 0",
-             as_root(facts, "rm " + path) + " && " + as_root(facts, format("mknod -m 666 {} c {} 0", path, right))}};
+             and_then(root_command(facts, {"rm"}, {node->path}),
+                      root_command(facts, {"mknod", "-m", "666"}, {node->path, "c", std::to_string(right), "0"}))}};
     else
         finding.remedy = {{format("The number can change whenever the host loads the module. Have {} make the "
                                   "container afresh; with CDI, generate its specification again first.",

@@ -29,27 +29,29 @@ void describe_unbound(const Facts& facts, const Group& group, const Strings& mod
     if (group.gpu().has_idle_module) {
         finding.details = {format("The {} module is loaded, and has turned this card down.", modules.front())};
         finding.remedy = {
-            {"says why", as_root(facts, "dmesg") + " | grep " +
-                             std::string(group.maker->out_of_tree.value_or(OutOfTreeModule()).log_prefix)}};
+            {"says why",
+             piped(root_command(facts, {"dmesg"}),
+                   user_command(facts, {"grep", is_out_of_tree ? std::string(group.maker->out_of_tree->log_prefix)
+                                                               : modules.front()}))}};
     } else if (group.gpu().lacks_module_file) {
         finding.details = {format("It needs {}, which is not installed for the running kernel, {}.",
                                   listed(modules, "or"), facts.host.kernel)};
-        finding.remedy = {
-            is_out_of_tree
-                ? Advice{"builds it, once this kernel's headers are installed", as_root(facts, "dkms autoinstall")}
-                : Advice{"Install the package with this kernel's extra modules, or a newer kernel."}};
+        finding.remedy = {is_out_of_tree
+                              ? Advice{"builds it, once this kernel's headers are installed",
+                                       root_command(facts, {"dkms", "autoinstall"})}
+                              : Advice{"Install the package with this kernel's extra modules, or a newer kernel."}};
     } else if (is_out_of_tree && facts.hardware.secure_boot) {
         finding.details = {
             format("It needs {}. Secure Boot is on, and refuses a module that is not signed with an enrolled key.",
                    modules.front())};
         finding.remedy = {
-            {"\"Key was rejected by service\" confirms it", as_root(facts, "modprobe " + modules.front())},
+            {"\"Key was rejected by service\" confirms it", root_command(facts, {"modprobe", modules.front()})},
             {"Then enrol the module's key with mokutil --import, or install your distribution's signed module."}};
     } else {
         finding.details = {format("It needs {}. A blacklist in /etc/modprobe.d, nomodeset, missing firmware or too old "
                                   "a kernel may keep that from binding.",
                                   listed(modules, "or"))};
-        finding.remedy = {{"if it fails, dmesg says why", as_root(facts, "modprobe " + modules.front())}};
+        finding.remedy = {{"if it fails, dmesg says why", root_command(facts, {"modprobe", modules.front()})}};
     }
     if (generation && is_out_of_tree)
         finding.details.emplace_back(std::string(generation->remark));
@@ -100,7 +102,7 @@ std::optional<Finding> judge_module(const Facts& facts, const Group& group) {
                                  gpu.module_version);
         finding.details = {evidence(group.dedicated.front()->real_path),
                            "They must be the same. An upgrade leaves the old module running."};
-        finding.remedy = {{"if they still differ, reinstall the driver", as_root(facts, "reboot")}};
+        finding.remedy = {{"if they still differ, reinstall the driver", root_command(facts, {"reboot"})}};
         if (!facts.hardware.sandbox.empty())
             finding.remedy.push_back(
                 {format("Inside {}, the library must be the host's: remove {}'s driver from the image.",
@@ -111,7 +113,7 @@ std::optional<Finding> judge_module(const Facts& facts, const Group& group) {
             format("OpenCL needs it to use {}. Graphics do not, and only root's programs load it by themselves.",
                    group.name())};
         finding.remedy = {{"name it in /etc/modules-load.d to keep it",
-                           as_root(facts, format("modprobe {}", group.maker->helper_module))}};
+                           root_command(facts, {"modprobe", std::string(group.maker->helper_module)})}};
     } else {
         return std::nullopt;
     }

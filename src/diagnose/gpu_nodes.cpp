@@ -35,44 +35,45 @@ std::vector<Advice> pass_through_advice(const Facts& facts, const Group& group,
     for (const DeviceNode* node : nodes)
         add_once(paths, starts_with(node->path, "/dev/dri/") ? "/dev/dri" : node->path);
     const std::string flags = group.out_of_tree() ? std::string(sandbox->with_toolkit) : with_nodes(*sandbox, paths);
-    return {{format("This is inside {}. Start it with the GPU:", sandbox->name), "", {flags}}};
+    return {{format("This is inside {}. Start it with the GPU:", sandbox->name), {}, {flags}}};
 }
 
 std::vector<Advice> group_advice(const Facts& facts, const Account& user, const DeviceNode& node) {
-    const std::string name = shell_quoted(facts, user.name);
-    const std::string group = shell_quoted(facts, node.group_name);
     const Sandbox* sandbox = find_sandbox(facts.hardware.sandbox);
     if (node.group_is_unmapped && sandbox && sandbox->loses_hosts_groups)
         return {{format("Rootless {} cannot keep the host's groups. Run the program as the container's root, and on "
                         "the host give your own account the node:",
                         sandbox->name),
-                 "",
-                 {"sudo setfacl -m u:$USER:rw " + shell_quoted(facts, node.path)}}};
+                 {},
+                 {"sudo setfacl -m u:$USER:rw " + shell_word(node.path, Shell::Sh)}}};
     if (node.group_is_unmapped)
         return {{"The node's group is the host's, and has no number in this rootless container. Join that group on the "
                  "host, and start the container with:",
-                 "",
+                 {},
                  {"podman run --group-add keep-groups"}}};
     const bool folder = ends_with(node.path, "/");
     if (folder || (node.mode & 0060) != 0060 || node.group == 0)
         return {{"until the next boot; a udev rule makes it last",
-                 as_root(facts, format("chmod a+r{} {}", folder ? "x" : "w", shell_quoted(facts, node.path)))}};
+                 root_command(facts, {"chmod", folder ? "a+rx" : "a+rw"}, {node.path})}};
     if (has(user.groups, node.group))
         return {{format("{} joined {} after this login began. Log out and in again.", user.name, node.group_name)},
-                {"for this shell alone", "newgrp " + group}};
-    if (const auto option =
-            option_advice(facts, format("users.users.{}.extraGroups = [ \"{}\" ];", user.name, node.group_name)))
+                {"for this shell alone", user_command(facts, {"newgrp"}, {node.group_name})}};
+    if (const auto option = option_advice(
+            facts, format("users.users.{}.extraGroups = [ {} ];", nix_name(user.name), nix_string(node.group_name))))
         return {*option};
+    const std::string number = std::to_string(node.group);
     std::vector<Advice> advice;
-    if (node.group_name == std::to_string(node.group))
-        advice.push_back({"the group has no name yet", as_root(facts, format("groupadd -g {0} gpu{0}", node.group))});
-    advice.push_back({"then log out and in again", as_root(facts, format("usermod -aG {} {}", group, name))});
+    if (node.group_name == number)
+        advice.push_back(
+            {"the group has no name yet", root_command(facts, {"groupadd", "-g", number, "gpu" + number})});
+    advice.push_back(
+        {"then log out and in again", root_command(facts, {"usermod", "-aG", node.group_name}, {user.name})});
     if (sandbox && !sandbox->with_group.before.empty()) {
         advice.push_back({format("Inside {}, the group is given at the start:", sandbox->name),
-                          "",
-                          {sandbox->with_group.around(sandbox->names_the_group ? std::to_string(node.group) : "")}});
-        append(advice,
-               dockerfile_advice(facts, format("groupadd -o -g {} gpu && usermod -aG gpu {}", node.group, name)));
+                          {},
+                          {sandbox->with_group.around(sandbox->names_the_group ? number : "")}});
+        append(advice, dockerfile_advice(facts, and_then(user_command(facts, {"groupadd", "-o", "-g", number, "gpu"}),
+                                                         user_command(facts, {"usermod", "-aG", "gpu"}, {user.name}))));
     }
     return advice;
 }
@@ -91,7 +92,7 @@ std::optional<Finding> judge_missing_nodes(const Facts& facts, const Group& grou
                     pass_through_advice(facts, group, nodes)};
     finding.remedy.push_back(
         {facts.hardware.sandbox.empty() ? "makes the nodes" : "on the host, if they are missing there too",
-         as_root(facts, std::string(group.out_of_tree() ? group.out_of_tree()->node_command : "udevadm trigger"))});
+         root_command(facts, words(group.out_of_tree() ? group.out_of_tree()->node_command : "udevadm trigger"))});
     return finding;
 }
 

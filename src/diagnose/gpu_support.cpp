@@ -89,7 +89,7 @@ Finding describe_no_driver(const Facts& facts, const Group& group) {
     finding.details.emplace_back(module_needed(gpu));
     if (const Sandbox* sandbox = find_sandbox(facts.hardware.sandbox); sandbox && group.out_of_tree())
         finding.remedy = {{format("Inside {}, the host supplies the library:", sandbox->name),
-                           "",
+                           {},
                            {std::string(sandbox->with_toolkit)}},
                           {"Elsewhere:"}};
     append(finding.remedy, ways_to_serve(facts, gpu, group.dedicated.empty() ? nullptr : group.dedicated.front()));

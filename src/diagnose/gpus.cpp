@@ -154,7 +154,7 @@ void judge_wsl_container(const Facts& facts, Verdict& verdict) {
              "On WSL, {} reaches the GPU through that node and the libraries in /usr/lib/wsl, not through /dev/dri.",
              idle->id)},
          {{"Start it with both:",
-           "",
+           {},
            {format("{} run --device /dev/dxg -v /usr/lib/wsl:/usr/lib/wsl",
                    facts.hardware.sandbox == "Podman" ? "podman" : "docker")}}}});
 }
@@ -184,8 +184,9 @@ void judge_listed_twice(const Facts& facts, Verdict& verdict, const Gpu& gpu) {
             finding.details = {
                 format("This GPU has its own driver, and does not need {}. {}", driver->id, vendor.harm_of_repeating)};
             finding.remedy = {
-                {format("removes {}", driver->id), format("powershell \"Get-AppxPackage {} | Remove-AppxPackage\"",
-                                                          split(vendor.windows_app_package, '_').front())}};
+                {format("removes {}", driver->id),
+                 user_command(facts, {"powershell", format("Get-AppxPackage {} | Remove-AppxPackage",
+                                                           split(vendor.windows_app_package, '_').front())})}};
         }
     verdict.add(finding);
 }

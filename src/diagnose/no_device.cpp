@@ -39,7 +39,7 @@ std::vector<Advice> ways_to_get_a_device(const Facts& facts) {
         return remedy;
     if (const Sandbox* sandbox = find_sandbox(facts.hardware.sandbox); sandbox && facts.hardware.gpus.empty())
         remedy.push_back({format("No GPU is visible inside {}. To pass one in:", sandbox->name),
-                          "",
+                          {},
                           {std::string(sandbox->with_toolkit), with_nodes(*sandbox, {"/dev/dri"})}});
     remedy.push_back({"Install your GPU's OpenCL driver. If it is in an unusual place, name that with --search."});
     for (const Vendor& vendor : vendors()) {

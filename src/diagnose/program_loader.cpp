@@ -34,12 +34,11 @@ Finding describe_lost_name(const Facts& facts, const Program& program, const Loa
     if (has(names, "libOpenCL.so"))
         append(finding.remedy,
                install_advice(facts, link_library_packages(), "Install the loader's development package."));
+    ShellCommand linking = root_command(facts, {"ln", "-s"}, {usual->path(), link});
+    if (is_absolute(names.front()))
+        linking = and_then(root_command(facts, {"mkdir", "-p"}, {parent_of(link)}), linking);
     if (finding.remedy.empty() || finding.remedy.back().command.empty())
-        finding.remedy.push_back(
-            {"gives the loader that name",
-             (is_absolute(names.front()) ? as_root(facts, "mkdir -p " + shell_quoted(facts, parent_of(link))) + " && "
-                                         : "") +
-                 as_root(facts, format("ln -s {} {}", shell_quoted(facts, usual->path()), shell_quoted(facts, link)))});
+        finding.remedy.push_back({"gives the loader that name", linking});
     return finding;
 }
 
@@ -86,7 +85,7 @@ std::optional<Finding> judge_unseen(const Facts& facts, const Program& program) 
                                           : format("nothing in {} or its libraries names OpenCL. A plug-in or a child "
                                                    "may still use it; `icd-doctor trace` would see that",
                                                    title_of(program));
-    finding.remedy = {{"runs it, and watches", doctor_command(facts, {"trace", "--", program.path})}};
+    finding.remedy = {{"runs it, and watches", doctor_command(facts, {"trace", "--", program_words(facts).front()})}};
     return finding;
 }
 

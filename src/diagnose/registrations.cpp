@@ -139,10 +139,12 @@ void register_in(const Facts& facts, Verdict& verdict, size_t index, const Drive
     if (elsewhere && !source.state.writable && !source.state.read_only && !source.reading.private_loader.empty())
         finding.remedy.push_back(variable_advice(facts, "OCL_ICD_VENDORS", join_path(elsewhere->path, ""),
                                                  "or, where that tree is not yours to change"));
-    if (source.kind == EntrySource::Directory && facts.request.vendors_dir.empty() && !taken)
+    if (source.kind == EntrySource::Directory && facts.request.vendors_dir.empty() && !taken) {
+        ShellCommand writing = user_command(facts, {"echo", registration.text});
+        writing.calls.front().output_file = path;
         append(finding.remedy,
-               dockerfile_advice(facts, format("mkdir -p {} && echo {} > {}", shell_quoted(facts, source.path),
-                                               shell_quoted(facts, registration.text), shell_quoted(facts, path))));
+               dockerfile_advice(facts, and_then(user_command(facts, {"mkdir", "-p"}, {source.path}), writing)));
+    }
     const bool is_usable = presumed_usable(facts, driver);
     const Repair repair{Repair::Register,
                         index,

@@ -15,9 +15,9 @@ bool undoes(const Entry& live, const Entry& disabled) {
 }
 
 Finding describe_return(const Facts& facts, const Driver& driver, const Entry& live, const Entry& disabled) {
-    const Advice accept = disabled.value ? Advice{format("To keep it in service, remove the value {}.", disabled.path)}
-                                         : Advice{"or, to keep it in service",
-                                                  as_root(facts, "rm " + shell_quoted(facts, disabled.path))};
+    const Advice accept =
+        disabled.value ? Advice{format("To keep it in service, remove the value {}.", disabled.path)}
+                       : Advice{"run this instead to keep it in service", root_command(facts, {"rm"}, {disabled.path})};
     return {Code::DriverReturned,
             Severity::Warning,
             live,

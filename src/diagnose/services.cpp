@@ -17,11 +17,24 @@ Advice unit_advice(const Facts& facts, const Service& service, const Strings& se
     if (service.unit.empty())
         return {format("Change this where {} is started, and start it again. For a systemd service, that is:",
                        service.name),
-                "", lines};
-    const std::string edit =
-        format("systemctl {}edit {}", service.is_users_unit ? "--user " : "", shell_quoted(facts, service.unit));
-    return {format("Add this with `{}`, and restart the service:", service.is_users_unit ? edit : as_root(facts, edit)),
-            "", lines};
+                {},
+                lines};
+    const ShellCommand edit = service.is_users_unit
+                                  ? user_command(facts, {"systemctl", "--user", "edit"}, {service.unit})
+                                  : root_command(facts, {"systemctl", "edit"}, {service.unit});
+    return {"opens the unit's settings; add these lines, and restart the service", edit, lines};
+}
+
+/// As systemd.syntax(7) reads it. A line break would let others' text add a setting of its own.
+std::string unit_word(const std::string& text) {
+    const std::string escaped =
+        replace_all(printable(replace_all(replace_all(text, "\\", "\\\\"), "\"", "\\\"")), "%", "%%");
+    return escaped == text && shell_word(text, Shell::Sh) == text && !contains(text, "=") ? text
+                                                                                          : format("\"{}\"", escaped);
+}
+
+std::string device_allowance(const std::string& node) {
+    return format("DeviceAllow={} rw", unit_word(node));
 }
 
 bool is_allowed(const Strings& allowed, const std::string& node) {
@@ -41,9 +54,9 @@ Strings settings_for_nodes(const Facts& facts, const Finding& finding) {
             if (!node.exists && facts.hardware.sandbox.empty())
                 add_once(settings, "PrivateDevices=no");
             if (node.exists && node.access == DeviceNode::Denied && node.group != 0)
-                add_once(settings, "SupplementaryGroups=" + node.group_name);
+                add_once(settings, "SupplementaryGroups=" + unit_word(node.group_name));
             if (node.exists && node.access == DeviceNode::Blocked)
-                add_once(settings, format("DeviceAllow={} rw", node.path));
+                add_once(settings, device_allowance(node.path));
         }
     return settings;
 }
@@ -57,11 +70,9 @@ Strings settings_for(const Facts& facts, const Finding& finding) {
             return {format("{}=infinity", names_of(*resource).systemd_setting)};
     Strings settings;
     for (const Advice& advice : finding.remedy)
-        for (const auto& [name, value] : advice.changes)
-            settings.push_back(
-                value ? format("Environment=\"{}={}\"", name,
-                               replace_all(replace_all(replace_all(*value, "\\", "\\\\"), "\"", "\\\""), "%", "%%"))
-                      : "UnsetEnvironment=" + name);
+        for (const auto& [name, value] : advice.command.assignments)
+            settings.push_back(value ? "Environment=" + unit_word(format("{}={}", name, *value))
+                                     : "UnsetEnvironment=" + name);
     return settings;
 }
 
@@ -83,9 +94,7 @@ Verdict judge_device_policy(const Facts& facts) {
                      format("the device policy of {} does not allow {}", facts.service->unit, listed(refused)),
                      {"This is from the unit's settings. The probes ran outside its control group, so they may show a "
                       "device that it cannot open."},
-                     {unit_advice(facts, *facts.service, mapped(refused, [](const std::string& node) {
-                                      return format("DeviceAllow={} rw", node);
-                                  }))}});
+                     {unit_advice(facts, *facts.service, mapped(refused, device_allowance))}});
     return verdict;
 }
 
@@ -103,8 +112,8 @@ Verdict judge_confinement(const Facts& facts, const Findings& so_far) {
     }
     if (!service.security_label.empty()) {
         fences.push_back(format("the security label {}", service.security_label));
-        remedy.push_back(
-            {"shows what SELinux or AppArmor has refused", as_root(facts, "journalctl -b _TRANSPORT=audit")});
+        remedy.push_back({"shows what SELinux or AppArmor has refused",
+                          root_command(facts, {"journalctl", "-b", "_TRANSPORT=audit"})});
     }
     if (!fences.empty())
         verdict.add({Code::NotExamined,
@@ -127,7 +136,7 @@ void direct_remedy_to_service(const Facts& facts, Finding& finding) {
                     facts.service->name)});
     if (settings.empty())
         return;
-    erase_where(finding.remedy, [](const Advice& advice) { return !advice.changes.empty(); });
+    erase_where(finding.remedy, [](const Advice& advice) { return !advice.command.assignments.empty(); });
     finding.remedy.insert(finding.remedy.begin(), unit_advice(facts, *facts.service, settings));
 }
 

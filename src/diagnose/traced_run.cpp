@@ -17,7 +17,7 @@ bool TracedRun::asked(const Driver* driver) const {
 
 std::vector<Advice> TracedRun::steer_to(const UsableDevice& device) const {
     Strings arguments{"isolate", device.driver->id, "--"};
-    append(arguments, run.command);
+    append(arguments, program_words(facts));
     std::vector<Advice> advice;
     if (is_set_by_launcher(facts, "OCL_ICD_VENDORS"))
         advice.push_back({"First keep the program's launcher from setting OCL_ICD_VENDORS, which would undo this:"});

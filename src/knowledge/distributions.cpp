@@ -7,7 +7,6 @@ namespace icd {
 namespace {
 
 const std::vector<Distribution>& distributions() {
-    constexpr std::string_view unattended_apt = "apt-get update && apt-get install -y";
     static const PackageManager apt{.owner = {"dpkg-query", "--search"},
                                     .version = {"dpkg-query", "--show", "--showformat=${Version}\\n"},
                                     .supplier = {"apt-file", "search", "--package-only"},
@@ -21,12 +20,14 @@ const std::vector<Distribution>& distributions() {
     static const std::vector<Distribution> table{
         {.name = "debian",
          .installer = "apt install",
-         .unattended_installer = unattended_apt,
+         .unattended_installer = "apt-get install -y",
+         .index_updater = "apt-get update",
          .sudo_searches_usr_local = true,
          .manager = apt},
         {.name = "ubuntu",
          .installer = "apt install",
-         .unattended_installer = unattended_apt,
+         .unattended_installer = "apt-get install -y",
+         .index_updater = "apt-get update",
          .sudo_searches_usr_local = true,
          .manager = apt},
         {.name = "fedora",

@@ -19,7 +19,8 @@ struct PackageManager {
 struct Distribution {
     std::string_view name = {};                 ///< As os-release's ID has it.
     std::string_view installer = {};            ///< A package's name follows.
-    std::string_view unattended_installer = {}; ///< For a Dockerfile.
+    std::string_view unattended_installer = {}; ///< For a Dockerfile,
+    std::string_view index_updater = {};        ///< which must run this first.
     bool sudo_searches_usr_local = false;
     PackageManager manager = {};
     bool is_declarative = false; ///< NixOS: remedies are options, not commands.

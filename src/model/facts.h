@@ -41,6 +41,9 @@ struct Host {
     std::string kernel;
     std::string program;          ///< What to type to run icd-doctor,
     std::string program_for_sudo; ///< and what to type after sudo, which resets PATH.
+
+    /// The two above are dropped from facts that were read from a file, which must not choose a program to run.
+    bool is_from_a_file() const { return program.empty(); }
 };
 
 struct BrokenLayer {

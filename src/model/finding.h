@@ -1,6 +1,7 @@
 // Holds one thing that is wrong or worth knowing, with its remedy.
 #pragma once
 
+#include "base/shell.h"
 #include "model/facts.h"
 #include "model/repair.h"
 
@@ -109,10 +110,9 @@ inline Detail evidence(std::string text) {
 /// One step of a remedy: words, a command that works as printed, or both.
 struct Advice {
     std::string text;
-    std::string command = {};
-    Strings samples = {};            ///< Lines to adapt or to put in a file, which follow the words.
-    EnvironmentChanges changes = {}; ///< What the command does, if it sets a shell's variable.
-    std::string package = {};        ///< That it installs.
+    ShellCommand command = {};
+    Strings samples = {};     ///< Lines to adapt or to put in a file, which come last.
+    std::string package = {}; ///< That it installs.
 };
 
 struct Finding {

@@ -38,17 +38,18 @@ void show_advice(Page& page, const std::vector<Advice>& remedy) {
     const std::string margin(7, ' ');
     Span lead{"  fix: ", Ink::Bold};
     for (const Advice& advice : remedy) {
+        const std::string command = spelled(advice.command);
         const std::string aside = advice.text.empty() ? "" : format("({})", advice.text);
-        if (advice.command.empty()) {
+        if (command.empty()) {
             page.paragraph({lead}, advice.text);
-            for (const std::string& sample : advice.samples)
-                page.line({margin, "  ", {sample, Ink::Command}});
-        } else if (margin.size() + display_width(advice.command + aside) + 3 <= page.style().width || aside.empty()) {
-            page.line({lead, {advice.command, Ink::Command}, aside.empty() ? "" : "   ", {aside, Ink::Dim}});
+        } else if (margin.size() + display_width(command + aside) + 3 <= page.style().width || aside.empty()) {
+            page.line({lead, {command, Ink::Command}, aside.empty() ? "" : "   ", {aside, Ink::Dim}});
         } else {
-            page.line({lead, {advice.command, Ink::Command}});
+            page.line({lead, {command, Ink::Command}});
             page.paragraph({margin}, {aside, Ink::Dim});
         }
+        for (const std::string& sample : advice.samples)
+            page.line({margin, "  ", {sample, Ink::Command}});
         lead = margin;
     }
 }

@@ -1,5 +1,6 @@
 #include "report/json.h"
 
+#include "base/escape.h"
 #include "base/ranges.h"
 #include "base/version.h"
 #include "knowledge/device_properties.h"
@@ -36,13 +37,14 @@ Json finding_json(const Finding& finding) {
         message.push_back((detail.is_evidence ? "  " : "") + detail.text);
     Strings commands;
     const Strings remedy = mapped(finding.remedy, [&](const Advice& advice) {
-        if (!advice.command.empty())
-            commands.push_back(advice.command);
-        Strings lines{advice.text};
-        append(lines, advice.samples);
-        return advice.command.empty() ? join(lines, "\n  ")
-               : advice.text.empty()  ? advice.command
-                                      : format("{}  # {}", advice.command, advice.text);
+        // Each step is one line, so that others' text cannot begin another.
+        Strings lines{printable(advice.text)};
+        if (!advice.command.empty()) {
+            commands.push_back(spelled(advice.command));
+            lines.front() = commands.back() + (advice.text.empty() ? "" : "  # " + lines.front());
+        }
+        append(lines, mapped(advice.samples, printable_command));
+        return join(lines, "\n  ");
     });
     return {{"code", name_of(finding.code)}, {"severity", name_of(finding.severity)}, {"subject", finding.subject.name},
             {"summary", finding.summary},    {"message", join(message, "\n")},        {"remedy", join(remedy, "\n")},

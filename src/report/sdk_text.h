@@ -1,7 +1,7 @@
 // Shows the output of `sdk`.
 #pragma once
 
-#include "base/escape.h"
+#include "base/shell.h"
 #include "model/sdk.h"
 #include "report/page.h"
 

@@ -10,42 +10,6 @@
 namespace icd {
 namespace {
 
-bool takes_sudo(const Facts& facts) {
-    return !facts.host.windows && (!facts.process.elevated || facts.process.caller);
-}
-
-Strings carried_options(const Facts& facts, const std::string& command, bool loses_variables) {
-    const Request& request = facts.request;
-    Strings options;
-    const auto carry = [&](const char* option, const std::string& value) {
-        if (!value.empty())
-            append(options, {option, value});
-    };
-    const Loader* loader = default_loader(facts);
-    if (command == "fix" || command == "scan") {
-        carry("--root", request.root);
-        carry("--app", loses_variables && request.app.empty() && loader && !loader->found_by.is_usual() ? loader->path()
-                                                                                                        : request.app);
-    }
-    if (command == "scan" || command == "verify") {
-        carry("--user", request.user);
-        carry("--pid", request.process_id);
-    }
-    if (command == "undo") {
-        carry("--state-dir", request.state_dir);
-        return options;
-    }
-    carry("--vendors-dir", request.vendors_dir);
-    carry("--state-dir", command == "fix" ? request.state_dir : "");
-    for (const std::string& directory : request.search)
-        carry("--search", directory);
-    for (const std::string& root : request.cygwin_roots)
-        carry("--cygwin-root", root);
-    if (request.search_only)
-        options.emplace_back("--search-only");
-    return options;
-}
-
 /// Among copies of a driver, the ids change as soon as one is disabled, and the same command would take the next.
 const std::string& lasting_handle(const Facts& facts, const Driver& driver) {
     const bool has_twin = any_of(facts.drivers, [&](const Driver& other) {
@@ -62,46 +26,7 @@ Advice read_only_advice(const Facts& facts, const EntrySource& source, const Str
             isolate_command(facts, has(options, "--driver") ? Strings{options.back()} : Strings())};
 }
 
-Strings program_words(const Facts& facts) {
-    return !facts.program       ? Strings{"COMMAND"}
-           : facts.program->run ? facts.program->run->command
-                                : Strings{facts.program->path};
-}
-
 } // namespace
-
-Shell shell_of(const Facts& facts) {
-    return facts.host.windows && !facts.host.cygwin && !facts.host.offline ? Shell::Cmd : Shell::Sh;
-}
-
-std::string shell_quoted(const Facts& facts, const std::string& word) {
-    return shell_word(word, shell_of(facts));
-}
-
-std::string as_root(const Facts& facts, const std::string& command) {
-    return takes_sudo(facts) && !facts.host.offline ? "sudo " + command : command;
-}
-
-std::string doctor_command(const Facts& facts, const Strings& arguments, bool needs_root) {
-    const bool sudo = needs_root && takes_sudo(facts);
-    Strings line{sudo ? facts.host.program_for_sudo : facts.host.program};
-    append(line, arguments);
-    const Strings options = carried_options(facts, arguments.front(), sudo);
-    line.insert(std::find(line.begin(), line.end(), "--"), options.begin(), options.end());
-    return (sudo ? "sudo " : "") +
-           join(mapped(line, [&](const std::string& word) { return shell_quoted(facts, word); }), " ");
-}
-
-std::string isolate_command(const Facts& facts, const Strings& drivers) {
-    const Process& process = facts.process;
-    Strings arguments{"isolate"};
-    append(arguments, drivers.empty() ? Strings{"--all"} : drivers);
-    const std::string directory = process.has_writable_home
-                                      ? shell_quoted(facts, join_path(process.home_for_advice(), "opencl-vendors"))
-                                      : "\"$(mktemp -d)\"";
-    const std::string command = format("{} --output {}", doctor_command(facts, arguments), directory);
-    return shell_of(facts) == Shell::Cmd ? command : format("eval \"$({})\"", command);
-}
 
 Advice fix_advice(const Facts& facts, const EntrySource& source, const std::string& what, const Driver* driver,
                   const Strings& options) {
@@ -137,21 +62,17 @@ Advice disable_advice(const Facts& facts, const Driver& driver) {
     return {format("Take {} out of {}, which --disable does not edit.", entry->name, source_of(facts, entry)->path)};
 }
 
-std::string variable_command(const Facts& facts, const std::string& name, const std::optional<std::string>& value) {
-    const bool spellable =
-        !value || shell_of(facts) != Shell::Cmd || value->find_first_of("\"%\r\n") == std::string::npos;
-    return shell_assignment(name, spellable ? value : std::nullopt, shell_of(facts));
-}
-
 Advice variable_advice(const Facts& facts, const std::string& name, const std::optional<std::string>& value,
                        const std::string& text) {
+    const std::string change = value ? format("change it to {}", shell_word(*value, shell_of(facts))) : "take it out";
     if (is_set_by_launcher(facts, name))
         return {format("{} is set in the program or its launcher, so {} there, and in your shell if that sets it too.",
-                       name, value ? format("change it to {}", shell_quoted(facts, *value)) : "take it out")};
-    Advice advice{text.empty() ? variable_origin(facts, name) : text};
-    advice.command = variable_command(facts, name, value);
-    advice.changes = {{name, value}};
-    return advice;
+                       name, change)};
+    const ShellCommand command{shell_of(facts), {}, {{name, value}}};
+    // A shell runs what some variables hold, so a snapshot must not choose the one to set.
+    if (!can_be_spelled(command) || (value && !has(relevant_variables(), name)))
+        return {format("Find where {} is set, and {}.", name, change)};
+    return {text.empty() ? variable_origin(facts, name) : text, command};
 }
 
 bool is_set_by_launcher(const Facts& facts, const std::string& name) {
@@ -159,14 +80,9 @@ bool is_set_by_launcher(const Facts& facts, const std::string& name) {
 }
 
 Advice program_advice(const Facts& facts, const std::string& text, const std::string& name, const std::string& value) {
-    if (is_set_by_launcher(facts, name))
-        return variable_advice(facts, name, value);
-    if (shell_of(facts) == Shell::Cmd)
-        return {text, variable_command(facts, name, value)};
-    return {text, format("{}={} {}", name, shell_quoted(facts, value),
-                         join(mapped(program_words(facts),
-                                     [&](const std::string& word) { return shell_quoted(facts, word); }),
-                              " "))};
+    if (is_set_by_launcher(facts, name) || shell_of(facts) == Shell::Cmd || !has(relevant_variables(), name))
+        return variable_advice(facts, name, value, text);
+    return {text, {shell_of(facts), {ProgramCall{program_words(facts), {{name, value}}}}}};
 }
 
 std::string variable_origin(const Facts& facts, const std::string& name) {
@@ -190,11 +106,11 @@ std::vector<Advice> install_advice(const Facts& facts, const std::vector<Package
     std::string remark(package->remark);
     if (package->ends_in_module_version) {
         const Gpu* gpu = first_where(facts.hardware.gpus, [](const Gpu& g) {
-            return find_out_of_tree_module(g.module) && !g.module_version.empty();
+            return find_out_of_tree_module(g.module) && parse_number(split(g.module_version, '.').front());
         });
         if (!gpu)
             return {{"installs the branch that suits the card, with its kernel module",
-                     as_root(facts, std::string(package->without_module))}};
+                     root_command(facts, words(package->without_module))}};
         name += split(gpu->module_version, '.').front();
     }
     if (const auto option = option_advice(facts, format("hardware.graphics.extraPackages = [ pkgs.{} ];", name)))
@@ -204,9 +120,11 @@ std::vector<Advice> install_advice(const Facts& facts, const std::vector<Package
     else if (offer != facts.offers.end() && !offer->second.removes.empty())
         remark = format("careful: that would remove {}", listed(offer->second.removes));
     std::vector<Advice> advice{
-        {.text = remark, .command = as_root(facts, format("{} {}", distribution->installer, name)), .package = name}};
+        {.text = remark, .command = root_command(facts, words(distribution->installer), {name}), .package = name}};
     if (!distribution->unattended_installer.empty())
-        append(advice, dockerfile_advice(facts, format("{} {}", distribution->unattended_installer, name)));
+        append(advice, dockerfile_advice(
+                           facts, and_then(user_command(facts, words(distribution->index_updater)),
+                                           user_command(facts, words(distribution->unattended_installer), {name}))));
     return advice;
 }
 
@@ -219,13 +137,14 @@ std::vector<Advice> install_advice(const Facts& facts, const Vendor& vendor, con
 }
 
 std::string with_nodes(const Sandbox& sandbox, const Strings& nodes) {
-    return sandbox.with_nodes.around(sandbox.between_nodes.empty() ? "" : join(nodes, sandbox.between_nodes));
+    const Strings quoted = mapped(nodes, [](const std::string& node) { return shell_word(node, Shell::Sh); });
+    return sandbox.with_nodes.around(sandbox.between_nodes.empty() ? "" : join(quoted, sandbox.between_nodes));
 }
 
 Advice pin_advice(const Facts& facts, const Entry& entry, const std::string& instead) {
     if (entry.pin == Pin::Immutable)
         return {format("{} is immutable, so fix leaves it; run icd-doctor again after this", entry.name),
-                as_root(facts, "chattr -ia " + shell_quoted(facts, entry.path))};
+                root_command(facts, {"chattr", "-ia"}, {entry.path})};
     return {format("{} is mounted here from elsewhere, so fix leaves it. {}", entry.name,
                    instead.empty() ? "Take that mount out of the container's options." : instead)};
 }
@@ -236,35 +155,47 @@ Advice read_failure_advice(const ReadFailure& failure) {
                 : "Look in the kernel's log for the fault of that disk or mount, and run icd-doctor again."};
 }
 
+std::string nix_string(const std::string& text) {
+    const std::string escaped = replace_all(replace_all(printable(text), "\\", "\\\\"), "\"", "\\\"");
+    return format("\"{}\"", replace_all(escaped, "$", "\\$"));
+}
+
+std::string nix_name(const std::string& text) {
+    const bool is_plain =
+        !text.empty() && lower(text).find_first_not_of("abcdefghijklmnopqrstuvwxyz_") == std::string::npos;
+    return is_plain ? text : nix_string(text);
+}
+
 std::optional<Advice> option_advice(const Facts& facts, const std::string& line) {
     const Distribution* distribution = find_distribution(facts.host.distribution);
     return distribution && distribution->is_declarative
-               ? std::optional(Advice{"Add to configuration.nix, and run nixos-rebuild switch:", "", {line}})
+               ? std::optional(Advice{"Add to configuration.nix, and run nixos-rebuild switch:", {}, {line}})
                : std::nullopt;
 }
 
-void make_variables_last(const Facts& facts, std::vector<Advice>& remedy) {
+void advise_making_variables_persistent(const Facts& facts, std::vector<Advice>& remedy) {
     const Sandbox* sandbox = find_sandbox(facts.hardware.sandbox);
-    const Advice* setter = first_where(
-        remedy, [](const Advice& advice) { return !advice.changes.empty() && advice.changes.begin()->second; });
+    const Advice* setter = first_where(remedy, [](const Advice& advice) {
+        return !advice.command.assignments.empty() && advice.command.assignments.begin()->second;
+    });
     if (!setter || facts.host.windows || (facts.program && facts.program->run))
         return;
-    const std::string name = setter->changes.begin()->first;
-    const std::string value = setter->changes.begin()->second.value_or("");
-    if (const auto option = option_advice(
-            facts, format("environment.variables.{} = {};", name, replace_all(quoted_bytes(value), "${", "\\${"))))
+    const std::string name = setter->command.assignments.begin()->first;
+    const std::string value = setter->command.assignments.begin()->second.value_or("");
+    if (const auto option = option_advice(facts, format("environment.variables.{} = {};", name, nix_string(value))))
         remedy.push_back(*option);
     else if (sandbox && !sandbox->with_variable.before.empty())
         remedy.push_back({format("To make it last inside {}:", sandbox->name),
-                          "",
-                          {sandbox->with_variable.around(format("{}={}", name, shell_quoted(facts, value)))}});
+                          {},
+                          {sandbox->with_variable.around(format("{}={}", name, shell_word(value, Shell::Sh)))}});
 }
 
-std::vector<Advice> dockerfile_advice(const Facts& facts, const std::string& command) {
+std::vector<Advice> dockerfile_advice(const Facts& facts, ShellCommand command) {
     const Sandbox* sandbox = find_sandbox(facts.hardware.sandbox);
     if (!sandbox || !sandbox->built_from_dockerfile)
         return {};
-    return {{"To make it last, add to the Dockerfile:", "", {"RUN " + command}}};
+    command.shell = Shell::Sh;
+    return {{"To make it last, add to the Dockerfile:", {}, {"RUN " + spelled(command)}}};
 }
 
 } // namespace icd

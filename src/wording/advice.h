@@ -6,23 +6,15 @@
 #include "knowledge/vendors.h"
 #include "model/facts.h"
 #include "model/finding.h"
+#include "wording/commands.h"
 
 namespace icd {
 
-Shell shell_of(const Facts& facts);
-std::string shell_quoted(const Facts& facts, const std::string& word);
-/// With `sudo ` in front, unless the user is root already.
-std::string as_root(const Facts& facts, const std::string& command);
-/// icd-doctor with these arguments, and with the options that this run needs to see the same machine.
-std::string doctor_command(const Facts& facts, const Strings& arguments, bool needs_root = false);
-/// Gathers these drivers, or all that work, in a directory of the user's own, and selects it where the shell can.
-std::string isolate_command(const Facts& facts, const Strings& drivers = {});
 /// `what` is the effect, such as "creates /etc/OpenCL/vendors/nvidia.icd".
 Advice fix_advice(const Facts& facts, const EntrySource& source, const std::string& what,
                   const Driver* driver = nullptr, const Strings& options = {});
 /// The source of the entry that `--disable` would act on decides whether it takes root.
 Advice disable_advice(const Facts& facts, const Driver& driver);
-std::string variable_command(const Facts& facts, const std::string& name, const std::optional<std::string>& value);
 /// Sets or unsets it. Without `text`, it says where the variable is set.
 Advice variable_advice(const Facts& facts, const std::string& name, const std::optional<std::string>& value,
                        const std::string& text = {});
@@ -46,12 +38,15 @@ std::string with_nodes(const Sandbox& sandbox, const Strings& nodes);
 Advice pin_advice(const Facts& facts, const Entry& entry, const std::string& instead = {});
 Advice read_failure_advice(const ReadFailure& failure);
 /// Adds where to keep a variable that the remedy sets, on a system in which a shell's profile will not do.
-void make_variables_last(const Facts& facts, std::vector<Advice>& remedy);
+void advise_making_variables_persistent(const Facts& facts, std::vector<Advice>& remedy);
 
+/// Others' text as a string of the Nix language, and as the name of an attribute.
+std::string nix_string(const std::string& text);
+std::string nix_name(const std::string& text);
 /// A line for NixOS's configuration. Nothing on other systems.
 std::optional<Advice> option_advice(const Facts& facts, const std::string& line);
 
 /// Empty outside a container that is built from one.
-std::vector<Advice> dockerfile_advice(const Facts& facts, const std::string& command);
+std::vector<Advice> dockerfile_advice(const Facts& facts, ShellCommand command);
 
 } // namespace icd

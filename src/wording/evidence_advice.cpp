@@ -15,17 +15,16 @@ std::vector<Advice> sandbox_advice(const Facts& facts, const std::string& node) 
     if (!sandbox)
         return {{"A control group or a security policy forbids that. On a cluster, ask the scheduler for the device."}};
     return {
-        {format("This is inside {}. Start it with the device:", sandbox->name), "", {with_nodes(*sandbox, {node})}}};
+        {format("This is inside {}. Start it with the device:", sandbox->name), {}, {with_nodes(*sandbox, {node})}}};
 }
 
 std::vector<Advice> remedy_for_call(const Facts& facts, const FailedCall& call) {
-    const std::string path = shell_quoted(facts, call.path);
     const bool is_node = is_within(call.path, "/dev") && !is_within(call.path, "/dev/shm");
     switch (call.error) {
     case FailedCall::Missing:
         if (call.purpose == FailedCall::NewFile)
             return {{"makes the folder that it wants to write in",
-                     "mkdir -p " + shell_quoted(facts, parent_of(call.path))}};
+                     user_command(facts, {"mkdir", "-p"}, {parent_of(call.path)})}};
         if (is_within(call.path, "/run") || is_within(call.path, "/var/run"))
             return {{format("Start the service that makes {}.", call.path)}};
         if (is_node)
@@ -39,7 +38,7 @@ std::vector<Advice> remedy_for_call(const Facts& facts, const FailedCall& call) 
     case FailedCall::Denied:
         return {{format("shows which part is closed to {}; open it with chmod, or join its group",
                         facts.process.person().name),
-                 "namei -l " + path}};
+                 user_command(facts, {"namei", "-l"}, {call.path})}};
     case FailedCall::Forbidden:
         return is_node ? sandbox_advice(facts, call.path)
                        : std::vector<Advice>{
@@ -50,9 +49,9 @@ std::vector<Advice> remedy_for_call(const Facts& facts, const FailedCall& call) 
     case FailedCall::MountedNoDev:
         return {{format("shows the mount; remount it without {}, or move the file",
                         call.error == FailedCall::MountedNoDev ? "nodev" : "noexec"),
-                 "findmnt -T " + path}};
+                 user_command(facts, {"findmnt", "-T", call.path})}};
     case FailedCall::NoSpace:
-        return {{"then free some room there", "df -h " + shell_quoted(facts, parent_of(call.path))}};
+        return {{"then free some room there", user_command(facts, {"df", "-h"}, {parent_of(call.path)})}};
     case FailedCall::UnknownRequest:
     case FailedCall::NoDevice:
         return {{format("{} may be another device, or its kernel module another version. Compare its major number with "
@@ -80,18 +79,19 @@ std::vector<Advice> limit_advice(const Facts& facts, Resource resource) {
     const bool is_at_hard = hard && hard == limit_on(resource, facts.process.limits);
     if (is_at_hard && (!facts.process.elevated || facts.process.caller))
         return {{format("That is the hard limit too, which this shell cannot undo, so {}.", at_its_root)}};
-    // Shells differ in the unit of -f, so they are asked for the number.
-    const std::string raised = hard && !is_at_hard               ? format("\"$({} -H)\"", names.ulimit)
-                               : resource == Resource::OpenFiles ? "65536"
-                                                                 : "unlimited";
-    return {{"in the shell that starts the program", format("{} {}", names.ulimit, raised)},
+    ShellCommand raise = user_command(facts, words(names.ulimit));
+    ProgramCall& call = raise.calls.front();
+    if (hard && !is_at_hard) // Shells differ in the unit of -f, so they are asked for the number.
+        call.last_word_from = words(format("{} -H", names.ulimit));
+    else
+        call.words.emplace_back(resource == Resource::OpenFiles ? "65536" : "unlimited");
+    return {{"in the shell that starts the program", raise},
             {format("If that is refused or not enough, {}.", at_its_root)}};
 }
 
 std::vector<Advice> opening_advice(const Facts& facts, const std::string& file) {
-    const std::string path = shell_quoted(facts, file);
-    return {{"", as_root(facts, "chmod a+r " + path)},
-            {"shows whether a folder above it is closed too", "namei -l " + path}};
+    return {{"", root_command(facts, {"chmod", "a+r"}, {file})},
+            {"shows whether a folder above it is closed too", user_command(facts, {"namei", "-l"}, {file})}};
 }
 
 std::vector<Advice> remedy_for(const Location& wait) {
@@ -105,17 +105,18 @@ std::vector<Advice> remedy_for(const Location& wait) {
 
 std::vector<Advice> restore_advice(const Facts& facts, const std::string& file, bool exists) {
     const Distribution* distribution = find_distribution(facts.host.distribution);
-    if (const auto owner = facts.owners.find(file); distribution && owner != facts.owners.end()) {
+    if (const auto owner = facts.owners.find(file);
+        distribution && !distribution->manager.reinstaller.empty() && owner != facts.owners.end()) {
         const bool installed = !owner->second.version.empty();
         return {{format("{} {}", installed ? "restores" : "brings", file),
-                 as_root(facts, format("{} {}", installed ? distribution->manager.reinstaller : distribution->installer,
-                                       shell_quoted(facts, owner->second.package)))}};
+                 root_command(facts, words(installed ? distribution->manager.reinstaller : distribution->installer),
+                              {owner->second.package})}};
     }
     const Sandbox* sandbox = find_sandbox(facts.hardware.sandbox);
     if (sandbox && !sandbox->update.empty())
         return {{format("{} belongs to {}'s runtime; if an update does not bring it, report that to its maintainers",
                         file, sandbox->name),
-                 std::string(sandbox->update)}};
+                 user_command(facts, words(sandbox->update))}};
     if (sandbox && exists)
         return {{format("Restore {}. If the host should supply it, remove the placeholder from the image, and let {} "
                         "pass the real file in.",

@@ -20,7 +20,7 @@ def client(m):
 def traced(m, *command, status=1, **env):
     """Each run is also saved and replayed."""
     report = Report(m.run("trace", "--json", "--save", m.root / "home/run.json", "--", *command, status=status, **env).stdout)
-    assert replay("scan", "--from", m.root / "home/run.json", status=status)["findings"] == report["findings"]
+    report.expect_the_same_from(m.root / "home/run.json", status)
     return report
 
 

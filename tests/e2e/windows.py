@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from machine import BUILD, Report, replay, require
+from machine import BUILD, Report, require
 
 WINDOWS_BUILD = BUILD / "windows"
 DISPLAY_CLASS = "{4D36E968-E325-11CE-BFC1-08002BE10318}"
@@ -124,7 +124,7 @@ class Windows:
         replayed = arguments[0] == "scan" and status < 2
         report = Report(self.run(*arguments, *(["--save", saved] if replayed else []), *(["--json"] if "--json" not in arguments else []), status=status))
         if replayed:
-            assert replay("scan", "--from", self.file(saved), status=status)["findings"] == report["findings"]
+            report.expect_the_same_from(self.file(saved), status)
         return report
 
     def vendors_key(self):

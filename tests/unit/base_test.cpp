@@ -1,6 +1,7 @@
 #include "base/bytes.h"
 #include "base/escape.h"
 #include "base/paths.h"
+#include "base/shell.h"
 #include "base/text.h"
 #include "base/unicode.h"
 
@@ -89,11 +90,24 @@ TEST(Escape, NothingThatControlsATerminalGetsThrough) {
     EXPECT_EQ(display_width("テスト"), 6U);
 }
 
-TEST(Escape, EachShellGetsItsOwnQuoting) {
-    EXPECT_EQ(shell_assignment("A", "it's", Shell::Sh), "export A='it'\\''s'");
-    EXPECT_EQ(shell_assignment("A", "it's", Shell::PowerShell), "$env:A = 'it''s'");
-    EXPECT_EQ(shell_assignment("A", "a&b", Shell::Cmd), "set \"A=a&b\"");
-    EXPECT_ANY_THROW(shell_assignment("A", "%PATH%", Shell::Cmd));
+TEST(Shell, EachGetsItsOwnQuoting) {
+    const auto setting = [](const std::string& value, Shell shell) { return spelled({shell, {}, {{"A", value}}}); };
+    EXPECT_EQ(setting("it's", Shell::Sh), "export A='it'\\''s'");
+    EXPECT_EQ(setting("it's", Shell::Fish), "set -gx A 'it\\'s'");
+    EXPECT_EQ(setting("it's", Shell::PowerShell), "$env:A = 'it''s'");
+    EXPECT_EQ(setting("a&b", Shell::Cmd), "set \"A=a&b\"");
+    const ProgramCall call{{R"(C:\My Tools\x.exe)", "50%"}, {{"A", "b"}}};
+    EXPECT_EQ(spelled({Shell::PowerShell, {call}}), R"($env:A = 'b'; & 'C:\My Tools\x.exe' '50%')");
+    EXPECT_EQ(spelled({Shell::Cmd, {call}}), R"(set "A=b" && "C:\My Tools\x.exe" "50"^%"")");
+    EXPECT_EQ(spelled({Shell::Sh, {ProgramCall{{"A=b", "reboot"}}}}), "'A=b' reboot");
+}
+
+TEST(Shell, WhatCannotBeQuotedIsNotPrinted) {
+    for (const char* word : {"a\" & calc & \"", "a\ncalc", "$(calc)", "`calc`", "a” ; calc"})
+        EXPECT_FALSE(contains(spelled({Shell::Cmd, {ProgramCall{{"x", word}}}}), "calc")) << word;
+    EXPECT_FALSE(can_be_spelled({Shell::Cmd, {}, {{"A", "%PATH%"}}}));
+    for (const Shell shell : {Shell::Sh, Shell::Fish, Shell::Cmd, Shell::PowerShell})
+        EXPECT_FALSE(contains(spelled({shell, {}, {{"A; calc", std::nullopt}}}), "calc"));
 }
 
 } // namespace

@@ -11,7 +11,7 @@ inline std::string words_of(const Findings& findings) {
     std::string text;
     for (const Finding& finding : findings) {
         const Strings remedy = mapped(finding.remedy, [](const Advice& advice) {
-            return format("{} {} {}", advice.command, advice.text, join(advice.samples, " "));
+            return format("{} {} {}", spelled(advice.command), advice.text, join(advice.samples, " "));
         });
         const Strings details = mapped(finding.details, [](const Detail& detail) { return detail.text; });
         if (finding.severity != Severity::Note)
