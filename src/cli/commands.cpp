@@ -17,6 +17,7 @@ namespace icd {
 namespace {
 
 Strings changes;
+os::Stream printed_stream = os::Stream::Out;
 
 } // namespace
 
@@ -64,8 +65,12 @@ int status_for(const Findings& findings, bool strict) {
 }
 
 void print(std::string_view text) {
-    if (!os::write(os::Stream::Out, text))
-        throw Failure("cannot write to standard output");
+    if (!os::write(printed_stream, text))
+        throw Failure(format("cannot write to standard {}", printed_stream == os::Stream::Out ? "output" : "error"));
+}
+
+void print_on_standard_error() {
+    printed_stream = os::Stream::Error;
 }
 
 void tell_user(const std::string& text) {

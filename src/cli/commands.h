@@ -37,6 +37,8 @@ const Strings& changes_noted();
 
 /// Throws Failure if standard output cannot be written.
 void print(std::string_view text);
+/// From now on, since standard output is to hold something else alone.
+void print_on_standard_error();
 /// A line on standard error.
 void tell_user(const std::string& text);
 void tell_user_of_wait();

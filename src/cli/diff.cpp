@@ -12,6 +12,8 @@ int run_diff(const Invocation& invocation) {
     const Strings& files = invocation.operands;
     if (files.empty())
         throw UsageError("name the older snapshot. scan --save FILE makes one.");
+    if (files == Strings{"-", "-"})
+        throw UsageError("standard input can hold only one of the two snapshots.");
     const bool is_live = files.size() == 1;
     if (!is_live)
         refuse_examining_options(invocation, "two snapshots");

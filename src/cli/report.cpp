@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/save_option.h"
 #include "cli/snapshots.h"
 #include "diagnose/diagnose.h"
 #include "report/json.h"
@@ -7,9 +8,10 @@
 namespace icd {
 
 int run_report(const Invocation& invocation) {
+    const SaveOption save_option(invocation);
     // The facts are redacted, and not the text, so that no name can be mistaken for one of our own words.
     const Snapshot snapshot = redacted_snapshot(obtain_snapshot(invocation), !invocation.has("--from"));
-    save_if_asked(invocation, snapshot);
+    save_option.save(snapshot);
     const Examination examination{snapshot.facts, diagnose(snapshot.facts)};
     const std::string markdown = as_markdown(examination);
     print(invocation.has("--json") ? report_json(markdown, examination.diagnosis.findings) : markdown);

@@ -7,11 +7,11 @@
 #include "base/version.h"
 #include "cli/commands.h"
 #include "cli/other_process.h"
+#include "cli/save_option.h"
 #include "diagnose/diagnose.h"
 #include "knowledge/sandboxes.h"
-#include "os/changes.h"
 #include "os/files.h"
-#include "os/interrupts.h"
+#include "os/streams.h"
 #include "os/system.h"
 #include "probe/packages.h"
 #include "probe/probe_everything.h"
@@ -21,10 +21,6 @@
 
 namespace icd {
 namespace {
-
-std::string destination_of(const Invocation& invocation) {
-    return os::real_path(os::absolute_path(invocation.value("--save")));
-}
 
 /// Everyone whose name this machine knows, or whose name stands in the snapshot.
 void add_local_people(const Snapshot& snapshot, Identity& identity) {
@@ -44,6 +40,18 @@ void add_local_people(const Snapshot& snapshot, Identity& identity) {
     for (const Account& person : people)
         for (const std::string& name : names_of_account(person.name, person.home))
             add_once(identity.users, name);
+}
+
+std::string bytes_of_snapshot_file(const std::string& path) {
+    const std::string full = os::absolute_path(path);
+    const auto file = os::open_file(full);
+    if (const FileKind kind = os::status(full).kind; !file)
+        throw UsageError(format("cannot use {}: {}.", path,
+                                kind == FileKind::Absent ? "there is no such file"
+                                : kind == FileKind::Regular || kind == FileKind::Denied
+                                    ? "there is no permission to read it"
+                                    : "it is not a file"));
+    return file->read(0, std::min<uint64_t>(file->size(), largest_snapshot + 1));
 }
 
 } // namespace
@@ -87,45 +95,13 @@ Snapshot redacted_snapshot(const Snapshot& snapshot, bool is_local) {
 }
 
 Snapshot load_snapshot(const std::string& path) {
-    const std::string full = os::absolute_path(path);
-    const auto file = os::open_file(full);
-    if (const FileKind kind = os::status(full).kind; !file)
-        throw UsageError(format("cannot use {}: {}.", path,
-                                kind == FileKind::Absent ? "there is no such file"
-                                : kind == FileKind::Regular || kind == FileKind::Denied
-                                    ? "there is no permission to read it"
-                                    : "it is not a file"));
-    const std::string bytes = file->read(0, std::min<uint64_t>(file->size(), largest_snapshot + 1));
+    const auto streamed = os::read_stream(path, largest_snapshot + 1);
+    const std::string bytes = streamed ? *streamed : bytes_of_snapshot_file(path);
     try {
         return decode_snapshot(bytes);
     } catch (const Failure& failure) {
         throw Failure(format("cannot use {}: {}.", path, failure.what()));
     }
-}
-
-void check_save_option(const Invocation& invocation) {
-    if (!invocation.has("--save"))
-        return;
-    const std::string path = destination_of(invocation);
-    if (const FileInfo info = os::known_link_status(path); info.exists() && info.kind != FileKind::Regular)
-        throw UsageError(format("--save {}: it is not a file.", invocation.value("--save")));
-    if (os::status(parent_of(path)).kind != FileKind::Directory)
-        throw UsageError(format("--save {}: there is no folder {}.", invocation.value("--save"), parent_of(path)));
-    if (!os::can_write(parent_of(path)))
-        throw Failure(format("--save {}: {} cannot be written.", invocation.value("--save"), parent_of(path)));
-}
-
-void save_if_asked(const Invocation& invocation, const Snapshot& snapshot) {
-    if (!invocation.has("--save"))
-        return;
-    const std::string path = destination_of(invocation);
-    try {
-        const os::InterruptsHeld held;
-        os::write_file(path, encode_snapshot(snapshot));
-    } catch (const Failure& failure) {
-        throw Failure(format("the snapshot was not saved: {}.", failure.what()));
-    }
-    note_change(format("The snapshot {} was saved.", path));
 }
 
 void refuse_examining_options(const Invocation& invocation, std::string_view because_of) {
@@ -137,7 +113,6 @@ void refuse_examining_options(const Invocation& invocation, std::string_view bec
 }
 
 Snapshot obtain_snapshot(const Invocation& invocation, bool all_properties) {
-    check_save_option(invocation);
     if (!invocation.has("--from"))
         return take_as_asked(invocation, [&] {
             Facts facts = examine(invocation.request(), all_properties).facts;
@@ -159,8 +134,9 @@ Snapshot obtain_snapshot(const Invocation& invocation, bool all_properties) {
 Examination obtain_examination(const Invocation& invocation, bool all_properties) {
     if (!invocation.has("--from") && !invocation.has("--save") && !examines_another(invocation))
         return examine(invocation.request(), all_properties);
+    const SaveOption save_option(invocation);
     Snapshot snapshot = obtain_snapshot(invocation, all_properties);
-    save_if_asked(invocation, snapshot);
+    save_option.save(snapshot);
     snapshot.facts.request.disable = invocation.values("--disable");
     snapshot.facts.request.bridge = invocation.has("--bridge");
     Diagnosis diagnosis = diagnose(snapshot.facts);

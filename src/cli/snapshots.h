@@ -1,4 +1,4 @@
-// Carries out --save and --from, and takes what is private out of a snapshot.
+// Takes a snapshot of this machine, or reads the one that --from names.
 #pragma once
 
 #include "cli/invocation.h"
@@ -12,11 +12,8 @@ Snapshot snapshot_of(Facts facts, const std::vector<DeviceTest>& tests = {});
 /// `is_local` says that it is of this machine, whose accounts may then be looked up.
 Snapshot redacted_snapshot(const Snapshot& snapshot, bool is_local);
 
-/// Throws UsageError or Failure, naming the file.
+/// From a file or a stream. Throws UsageError or Failure, naming it.
 Snapshot load_snapshot(const std::string& path);
-/// Throws before any work is done, if --save names a place that cannot take a snapshot.
-void check_save_option(const Invocation& invocation);
-void save_if_asked(const Invocation& invocation, const Snapshot& snapshot);
 /// Throws UsageError for an option that says where to look, since nothing is looked at.
 void refuse_examining_options(const Invocation& invocation, std::string_view because_of);
 

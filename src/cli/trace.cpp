@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "cli/commands.h"
+#include "cli/save_option.h"
 #include "cli/snapshots.h"
 #include "diagnose/diagnose.h"
 #include "os/terminal.h"
@@ -15,8 +16,8 @@ namespace icd {
 int run_trace(const Invocation& invocation) {
     if (!invocation.program || invocation.program->empty() || !invocation.operands.empty())
         throw UsageError("name the program after --, as in: icd-doctor trace -- ./program --its-option");
-    check_save_option(invocation);
-    os::Attachment attachment{invocation.has("--json")};
+    const SaveOption save_option(invocation);
+    os::Attachment attachment{invocation.has("--json") || save_option.takes_standard_output()};
     if (invocation.has("--for"))
         attachment.seconds = invocation.number("--for", 0.1, 1e6, 0);
     Facts facts = trace_program(invocation.request(), *invocation.program, attachment);
@@ -25,7 +26,7 @@ int run_trace(const Invocation& invocation) {
     compare_with_ordinary_program(facts);
 
     const Snapshot snapshot = snapshot_of(std::move(facts));
-    save_if_asked(invocation, snapshot);
+    save_option.save(snapshot);
     const Examination examination{snapshot.facts, diagnose(snapshot.facts)};
     Page page(invocation.style(os::Stream::Error));
     show_trace(page, examination);

@@ -3,6 +3,7 @@
 #include "base/ranges.h"
 #include "cli/commands.h"
 #include "cli/other_process.h"
+#include "cli/save_option.h"
 #include "cli/snapshots.h"
 #include "cli/status_line.h"
 #include "diagnose/diagnose.h"
@@ -103,9 +104,9 @@ int run_verify(const Invocation& invocation) {
     invocation.requirement(); // A wrong term is refused before anything runs.
     const KernelTask task = task_from(invocation);
     const double min_bandwidth = invocation.number("--min-bandwidth", 0, 1e6, 0);
-    check_save_option(invocation);
+    const SaveOption save_option(invocation);
     const Snapshot snapshot = take_as_asked(invocation, [&] { return take_measurements(invocation, task); });
-    save_if_asked(invocation, snapshot);
+    save_option.save(snapshot);
     const Facts& facts = snapshot.facts;
     const Verification verification{snapshot.tests, snapshot.deviceless, snapshot.bypassed_loader};
     const Findings findings = judge(invocation, facts, verification, min_bandwidth);

@@ -21,8 +21,17 @@ Snapshot snapshot_in(const StoredJson& json) {
     return snapshot;
 }
 
+bool has_our_kind(const StoredJson& json) {
+    return json.is_object() && json.contains("kind") && json["kind"] == kind;
+}
+
+/// PowerShell and Notepad change the encoding of what passes through them.
+StoredJson parse_in_any_encoding(std::string_view bytes) {
+    return parse_bounded(decode_text(bytes).text, most_values);
+}
+
 void check_format(const StoredJson& json) {
-    if (!json.is_object() || !json.contains("kind") || json["kind"] != kind)
+    if (!has_our_kind(json))
         throw Failure(json.contains("findings") ? "it is the output of --json; a snapshot is made with --save"
                                                 : "it is not a snapshot of icd-doctor's");
     if (!json.contains("format") || !json["format"].is_number_unsigned())
@@ -63,12 +72,17 @@ Snapshot decode_snapshot(std::string_view bytes) {
         throw Failure(format("it is larger than {}, which is the limit", byte_size(largest_snapshot)));
     if (bytes.empty())
         throw Failure("it is empty");
-    // PowerShell and Notepad change the encoding of what passes through them.
-    const StoredJson json = parse_bounded(decode_text(bytes).text, most_values);
+    const StoredJson json = parse_in_any_encoding(bytes);
     check_format(json);
     Snapshot snapshot = snapshot_in(json);
     check_snapshot(snapshot);
     return snapshot;
+}
+
+bool is_snapshot(std::string_view bytes) try {
+    return has_our_kind(parse_in_any_encoding(bytes));
+} catch (const Failure&) {
+    return false;
 }
 
 Snapshot with_strings_changed(const Snapshot& snapshot, const std::function<std::string(const std::string&)>& change) {

@@ -13,6 +13,8 @@ constexpr size_t largest_snapshot = 32 << 20;
 std::string encode_snapshot(const Snapshot& snapshot);
 /// Throws Failure, with a clause such as "it is damaged (...)".
 Snapshot decode_snapshot(std::string_view bytes);
+/// Whether some release saved this, though this one may be too old to open it.
+bool is_snapshot(std::string_view bytes);
 
 /// With `change` applied to every string that does not come from our own tables.
 Snapshot with_strings_changed(const Snapshot& snapshot, const std::function<std::string(const std::string&)>& change);

@@ -1,11 +1,11 @@
 #include "os/changes.h"
 
 #include "base/paths.h"
-#include "base/stopwatch.h"
 #include "formats/cygwin_files.h"
 #include "os/files.h"
 #include "os/system.h"
 #include "os/win32/api.h"
+#include "os/windows/patience.h"
 
 #include <sddl.h>
 
@@ -30,21 +30,6 @@ bool set_read_only(const std::wstring& path, bool read_only) {
     const DWORD wanted =
         read_only ? attributes | FILE_ATTRIBUTE_READONLY : attributes & ~DWORD{FILE_ATTRIBUTE_READONLY};
     return attributes != INVALID_FILE_ATTRIBUTES && (wanted == attributes || SetFileAttributesW(path.c_str(), wanted));
-}
-
-/// A virus scanner or an indexer holds a file for a moment, and a rename or a removal fails meanwhile.
-template <class Attempt>
-bool patiently(Attempt attempt) {
-    constexpr double most_seconds = 3;
-    for (const Stopwatch waited; !attempt(); Sleep(50))
-        if (const DWORD error = GetLastError();
-            (error != ERROR_ACCESS_DENIED && error != ERROR_SHARING_VIOLATION) || waited.seconds() > most_seconds)
-            return false;
-    return true;
-}
-
-bool move_patiently(const std::wstring& from, const std::wstring& to, DWORD flags) {
-    return patiently([&] { return MoveFileExW(from.c_str(), to.c_str(), flags | MOVEFILE_WRITE_THROUGH); });
 }
 
 bool create_file(const std::wstring& path, std::string_view bytes, DWORD attributes = 0) {
