@@ -54,9 +54,10 @@ const std::vector<CommandDefinition>& command_definitions() {
          run_sdk},
         {"explain", "[CODE]", "Explain a finding, or list them all",
          "Gives the meaning of a finding's code, its usual causes and the remedy by hand.", run_explain},
-        {"report", "", "Print a Markdown report that is safe to post",
-         "Prints the system, hardware, loaders, entries, variables and findings, without user names, home paths, the "
-         "host's name, serial numbers and UUIDs.",
+        {"report", "", "Print a redacted Markdown report to post",
+         "Prints the system, hardware, loaders, entries, variables and findings. People, hosts, private folders and a "
+         "traced command's arguments are left out. What drivers print is scrubbed of addresses, serial numbers and "
+         "labelled secrets.",
          run_report},
     };
     return table;

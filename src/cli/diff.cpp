@@ -1,10 +1,14 @@
 #include "base/errors.h"
 #include "base/ranges.h"
 #include "cli/commands.h"
+#include "cli/people.h"
 #include "cli/snapshots.h"
 #include "diagnose/diagnose.h"
 #include "report/diff_text.h"
 #include "report/json.h"
+#include "report/private_paths.h"
+#include "report/redaction.h"
+#include "stored/snapshot_format.h"
 
 namespace icd {
 
@@ -20,10 +24,11 @@ int run_diff(const Invocation& invocation) {
     Snapshot before = load_snapshot(files.front());
     // The older one's options are a stranger's, and decide nothing that is run here.
     Snapshot after = is_live ? snapshot_of(examine(invocation.request()).facts) : load_snapshot(files.back());
-    if (before.redacted && !after.redacted)
-        after = redacted_snapshot(after, is_live);
-    if (after.redacted && !before.redacted)
-        before = redacted_snapshot(before, false);
+    if (before.redacted || after.redacted) {
+        // Both, since an earlier release may have redacted less.
+        before = with_strings_changed(redacted(before), without_placeholder_numbers);
+        after = with_strings_changed(redacted(is_live ? with_people_noted(after) : after), without_placeholder_numbers);
+    }
 
     const Comparison comparison = compare(before, after);
     Findings findings = comparison.losses;

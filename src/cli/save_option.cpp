@@ -2,12 +2,14 @@
 
 #include "base/errors.h"
 #include "cli/commands.h"
+#include "cli/people.h"
 #include "discover/process.h"
 #include "stored/snapshot_format.h"
 
 namespace icd {
 
-SaveOption::SaveOption(const Invocation& invocation) : path_(invocation.value("--save")) {
+SaveOption::SaveOption(const Invocation& invocation)
+    : path_(invocation.value("--save")), is_of_this_machine_(!invocation.has("--from")) {
     if (!invocation.has("--save"))
         return;
     try {
@@ -28,7 +30,9 @@ void SaveOption::save(const Snapshot& snapshot) const {
     if (!destination_)
         return;
     try {
-        destination_->write(encode_snapshot(snapshot), snapshot.redacted ? os::Audience::Anyone : os::Audience::Owner);
+        destination_->write(
+            encode_snapshot(is_of_this_machine_ && !snapshot.redacted ? with_people_noted(snapshot) : snapshot),
+            snapshot.redacted ? os::Audience::Anyone : os::Audience::Owner);
     } catch (const std::runtime_error& error) {
         throw Failure(format("the snapshot was not saved as {}: {}.", path_, error.what()));
     }

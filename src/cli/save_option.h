@@ -19,6 +19,7 @@ public:
 
 private:
     std::string path_;
+    bool is_of_this_machine_;
     std::unique_ptr<os::Destination> destination_;
 };
 

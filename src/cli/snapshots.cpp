@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/errors.h"
-#include "base/paths.h"
 #include "base/ranges.h"
 #include "base/version.h"
 #include "cli/commands.h"
@@ -16,31 +15,10 @@
 #include "probe/packages.h"
 #include "probe/probe_everything.h"
 #include "query/queries.h"
-#include "report/redaction.h"
 #include "stored/snapshot_format.h"
 
 namespace icd {
 namespace {
-
-/// Everyone whose name this machine knows, or whose name stands in the snapshot.
-void add_local_people(const Snapshot& snapshot, Identity& identity) {
-    const Environment environment = os::environment();
-    for (const char* name : {"USER", "LOGNAME", "USERNAME", "SUDO_USER"})
-        identity.users.push_back(value_of(environment, name).value_or(""));
-    append(identity.homes, mapped(identity.homes, os::real_path));
-    std::string text;
-    with_strings_changed(snapshot, [&](const std::string& part) {
-        text += format("/{}\n", part);
-        return part;
-    });
-    std::vector<Account> people = os::list_people();
-    for (const std::string& name : possible_user_names(text))
-        if (const auto person = os::find_person(name))
-            people.push_back(*person);
-    for (const Account& person : people)
-        for (const std::string& name : names_of_account(person.name, person.home))
-            add_once(identity.users, name);
-}
 
 std::string bytes_of_snapshot_file(const std::string& path) {
     const std::string full = os::absolute_path(path);
@@ -70,28 +48,6 @@ Snapshot snapshot_of(Facts facts, const std::vector<DeviceTest>& tests) {
     facts.request.bridge = false;
     const Strings groups = mapped(facts.process.groups, os::group_name);
     return {std::string(version()), time_now(), false, std::move(facts), groups, tests};
-}
-
-Snapshot redacted_snapshot(const Snapshot& snapshot, bool is_local) {
-    const Process& process = snapshot.facts.process;
-    Identity identity{{process.user.home, process.home(), process.person().home},
-                      {process.user.name, process.person().name},
-                      snapshot.facts.host.host_name};
-    erase_where(identity.homes, [](const std::string& home) { return home.empty(); });
-    for (const ReadFailure& failure : snapshot.facts.read_failures)
-        if (matches(failure.source, "*.*:*")) // A name with a domain tells whose network it is.
-            identity.servers.push_back(failure.source.substr(0, failure.source.find(':')));
-    if (is_local)
-        add_local_people(snapshot, identity);
-    std::map<std::string, std::string> done; // The same paths come many times.
-    Snapshot result = with_strings_changed(snapshot, [&](const std::string& text) {
-        const auto [found, is_new] = done.try_emplace(text);
-        if (is_new)
-            found->second = redacted(text, identity);
-        return found->second;
-    });
-    result.redacted = true;
-    return result;
 }
 
 Snapshot load_snapshot(const std::string& path) {

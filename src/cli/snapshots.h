@@ -9,8 +9,6 @@ namespace icd {
 
 /// Of the variables, it keeps only those that rules read.
 Snapshot snapshot_of(Facts facts, const std::vector<DeviceTest>& tests = {});
-/// `is_local` says that it is of this machine, whose accounts may then be looked up.
-Snapshot redacted_snapshot(const Snapshot& snapshot, bool is_local);
 
 /// From a file or a stream. Throws UsageError or Failure, naming it.
 Snapshot load_snapshot(const std::string& path);

@@ -15,6 +15,7 @@ struct Snapshot {
     std::vector<DeviceTest> tests; ///< If `verify` took it.
     std::vector<size_t> deviceless = {};
     bool bypassed_loader = false;
+    Strings people = {}; ///< The accounts that its strings name, so that they can be hidden on another machine.
 };
 
 } // namespace icd

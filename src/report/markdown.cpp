@@ -7,7 +7,7 @@
 #include "query/queries.h"
 #include "report/devices_text.h"
 #include "report/findings_text.h"
-#include "report/redaction.h"
+#include "report/private_paths.h"
 #include "report/scan_text.h"
 #include "report/trace_text.h"
 

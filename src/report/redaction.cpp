@@ -1,272 +1,183 @@
 #include "report/redaction.h"
 
-#include "base/paths.h"
 #include "base/ranges.h"
+#include "knowledge/loader_rules.h"
 #include "knowledge/vendors.h"
-
-#include <functional>
-#include <map>
+#include "report/characters.h"
+#include "report/private_paths.h"
+#include "report/scrubbing.h"
+#include "stored/marked_strings.h"
 
 namespace icd {
 namespace {
 
-constexpr size_t nowhere = std::string::npos;
-constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyz";
-constexpr std::string_view letters_and_digits = "abcdefghijklmnopqrstuvwxyz0123456789";
-constexpr std::string_view hexadecimal_digits = "0123456789abcdef";
-
-constexpr std::string_view own_home = "/home/<you>";
-constexpr std::string_view own_windows_home = R"(C:\Users\<you>)";
-
-/// Boards ship with a user called nvidia or ubuntu. Such a name tells nothing, and a report needs the word.
-bool is_common_word(const std::string& word) {
-    static const Strings common =
-        words("root user users admin administrator debian ubuntu fedora localhost linux windows intel opencl cuda rocm "
-              "mesa conda gpu cpu dev lib local opt usr etc var tmp bin home share media scratch data build vendors "
-              "driver drivers device loader icd test");
-    return has(common, word) || parse_number(word) ||
-           any_of(vendors(), [&](const Vendor& vendor) { return vendor.id == word; });
+/// A variable that is not named here or in a vendor's row is private.
+stored::Privacy privacy_of_variable(std::string_view name) {
+    static const Strings paths = [] {
+        Strings all = words("HOME LD_LIBRARY_PATH LD_PRELOAD OPENCV_OPENCL_RUNTIME XILINX_XRT");
+        for (const Strings& more : {driver_variables(), layer_variables(), cache_variables()})
+            append(all, more);
+        return all;
+    }();
+    static const Strings switches = [] {
+        Strings all =
+            words("OCL_ICD_DEFAULT_PLATFORM OCL_ICD_PLATFORM_SORT OCL_ICD_ASSUME_ICD_EXTENSION "
+                  "OCL_ICD_FORCE_LEGACY_TERMINATION ONEAPI_DEVICE_SELECTOR PYOPENCL_CTX OPENCV_OPENCL_DEVICE");
+        for (const Vendor& vendor : vendors()) {
+            append(all, vendor.hiding_variables);
+            append(all, vendor.reported_variables);
+            for (const std::string_view own : {vendor.device_variable, vendor.disguise_variable, vendor.mesa_variable})
+                all.emplace_back(own);
+            for (const Environment& settings : {vendor.revealing_settings, vendor.feature_settings})
+                append(all, mapped(settings, [](const auto& setting) { return setting.first; }));
+        }
+        return all;
+    }();
+    return has(paths, name) ? stored::Path : has(switches, name) ? stored::Label : stored::Private;
 }
 
-/// Finds the private stretches first and replaces them last, so that no rule sees another's output.
+/// Quotes keep a value together, whatever it holds.
+Strings split_options(std::string_view options) {
+    Strings all(1);
+    char quote = 0;
+    for (const char c : options) {
+        if (is_among(c, "\"'") && (quote == 0 || quote == c) && !ends_with(all.back(), "\\"))
+            quote = quote == 0 ? c : '\0';
+        if (is_visible(c) || quote != 0)
+            all.back() += c;
+        else if (!all.back().empty())
+            all.emplace_back();
+    }
+    erase_where(all, [](const std::string& option) { return option.empty(); });
+    return all;
+}
+
+/// The start of a build option that is the compiler's word and not the user's.
+size_t size_of_option_name(const std::string& option) {
+    const bool is_standard =
+        starts_with(option, "-cl-std=CL") && option.find_first_not_of("0123456789.C+", 10) == std::string::npos;
+    if (is_standard || has(words("-O0 -O1 -O2 -O3 -Werror"), option))
+        return option.size();
+    if (!starts_with(option, "-") || is_capital(byte_at(option, 1)))
+        return starts_with(option, "-") ? 2 : 0;
+    const size_t end = end_of_run(option, 0, [](char c) { return c == '-' || is_alphanumeric(c); });
+    return byte_at(option, end) == '=' ? end + 1 : end;
+}
+
 class Redactor {
 public:
-    explicit Redactor(const std::string& text) : text_(text) {
-        // UTF-16 has a NUL between its letters, raw or spelled out, which must not hide a name.
-        for (size_t at = 0; at < text.size(); ++at) {
-            if (text.compare(at, 4, "\\x00") == 0) {
-                at += 3;
-            } else if (text[at] != '\0') {
-                plain_ += text[at];
-                origins_.push_back(at);
-            }
+    explicit Redactor(const Snapshot& snapshot)
+        : paths_(names_, snapshot.facts.process.home_for_advice(), snapshot.facts.host.windows) {
+        for (const Gpu& gpu : snapshot.facts.hardware.gpus)
+            for (const DeviceNode& node : gpu.nodes)
+                gpu_groups_.insert(node.group_name);
+        for (const EntrySource& source : snapshot.facts.sources) {
+            paths_.keep_file_name(source.variable); // A variable's list has that name for its path.
+            for (const Entry& entry : source.entries)
+                if (source.kind == EntrySource::Adapters) // Such an entry has its GPU's name.
+                    paths_.keep_file_name(entry.name);
         }
-        folded_ = lower(plain_);
-        taken_.resize(folded_.size());
-        // An account called cl, or a host called x86, must not break up the words that every report needs.
-        is_vocabulary_.resize(folded_.size());
-        for (const std::string_view word :
-             {"opencl", "x86_64", "x86-64", "linux-gnu", ".so", ".icd", ".dll", "cl_", "ocl"})
-            each(word, [&](size_t start, size_t end) {
-                std::fill_n(is_vocabulary_.begin() + static_cast<ptrdiff_t>(start), end - start, true);
-            });
-    }
-
-    void hide_identifiers() {
-        for (const std::string& shape : {std::string("xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"), std::string(32, 'x')})
-            for (size_t at = 0; at + shape.size() <= folded_.size(); ++at)
-                if (has_shape(at, shape))
-                    hide(at, at + shape.size(), "<uuid>");
-        // CUDA_VISIBLE_DEVICES and ROCR_VISIBLE_DEVICES also take a bare or shortened one.
-        for (const std::string_view prefix : {"gpu-", "mig-"})
-            each(prefix, [&](size_t /*start*/, size_t end) {
-                if (const size_t stop = skip(end, "0123456789abcdef-"); stop - end >= 6 && !is_among(stop, letters))
-                    hide(end, stop, "<uuid>");
-            });
-        for (const std::string_view label : {"serial number", "serial_number", "serial no.", "serial", "s/n", "sn"})
-            each(label, [&](size_t start, size_t end) {
-                const size_t value = skip(end, " :=#");
-                const size_t stop = up_to(value, " \n\"),;");
-                const bool is_labelled = label.size() > 6 || label == "s/n" || up_to(end, ":=#") < value;
-                if (!is_among(start - 1, letters_and_digits) && value > end && is_labelled &&
-                    up_to(value, "0123456789") < stop)
-                    hide(value, stop, "<serial>");
-            });
-    }
-
-    void hide_home(const std::string& home) {
-        each(lower(home), [&](size_t start, size_t end) {
-            if (begins_word(start) && !is_among(end, letters_and_digits))
-                hide(start, end, is_windows_path(home) ? own_windows_home : own_home);
+        for (const Driver& driver : snapshot.facts.drivers)
+            names_.spare_word(driver.id);
+        stored::visit_strings(snapshot,
+                              [&](const std::string& text, const stored::StringRole& role) { learn(text, role); });
+        // A name that one string gives away must be hidden in those before it too, so the first results are dropped.
+        stored::visit_strings(snapshot, [&](const std::string& text, const stored::StringRole& role) {
+            if (role.privacy == stored::Text || role.privacy == stored::KernelLog)
+                names_.add_domains_in(text);
+            redact(text, role);
         });
     }
 
-    /// Whoever has a folder in these places is a person, known to us or not.
-    void hide_by_place() {
-        for (const std::string_view place : {"\\\\users\\\\", "\\users\\"})
-            each(place, [&](size_t start, size_t end) { hide_folder(start, end, up_to(end, "\\\n\"")); });
-        for (const std::string_view place : {"/home/", "/users/"})
-            each(place, [&](size_t start, size_t end) {
-                const size_t stop = end_of_folder(end);
-                // A directory service files its people under their domain.
-                if (is_among(stop, "/") && !taken_[start + 1] && is_domain(end, stop))
-                    hide(stop + 1, end_of_folder(stop + 1), "<user>");
-                hide_folder(start, end, stop);
-            });
-        each("/media/", [&](size_t start, size_t end) {
-            const bool is_top =
-                !is_among(start - 1, letters_and_digits) || (start >= 4 && folded_.compare(start - 4, 4, "/run") == 0);
-            if (is_top && is_among(end_of_folder(end), "/") && folded_.compare(end, 5, "cdrom") != 0)
-                hide_folder(start, end, end_of_folder(end));
-        });
-        for (const std::string_view key : {",user=", ":user=", ",server=", ":server=", ":host="}) // GNOME's mounts.
-            each(key, [&](size_t /*start*/, size_t end) {
-                hide(end, up_to(end, ",/ \n\"'"), contains(key, "user") ? "<user>" : "<host>");
-            });
-    }
-
-    void hide_name(const std::string& name, std::string_view with) {
-        const std::string word = lower(name);
-        if (is_common_word(word))
-            return;
-        each(word, [&](size_t start, size_t end) {
-            const bool is_needed = is_vocabulary_[start] && is_vocabulary_[end - 1];
-            if (!is_needed && ((begins_word(start) && ends_word(end)) || is_inside_a_folders_name(start, end)))
-                hide(start, end, with);
-        });
-    }
-
-    std::string result() const {
-        std::string text;
-        size_t copied = 0;
-        for (const auto& [start, hidden] : hidden_) {
-            text.append(text_, copied, origins_[start] - copied).append(hidden.second);
-            copied = origins_[hidden.first - 1] + 1;
+    std::optional<std::string> redact(const std::string& text, const stored::StringRole& role) {
+        switch (role.privacy) {
+        case stored::Public:
+            return text;
+        case stored::Private:
+            return std::nullopt;
+        case stored::Text:
+            return names_.hide_words(scrubbed(text));
+        case stored::KernelLog:
+            return names_.hide_words(scrubbed(without_process_names(text)));
+        case stored::Label:
+            return scrubbed(text);
+        case stored::Path:
+        case stored::File:
+            return paths_.hide_in_list(text);
+        case stored::User:
+            // In place of a name, an exposure may have a token of the dynamic linker's.
+            return has(words("root $ORIGIN $LIB $PLATFORM ${ORIGIN} ${LIB} ${PLATFORM}"), text) ? text : "<user>";
+        case stored::Group:
+            return gpu_groups_.count(text) > 0 ? std::optional(scrubbed(text)) : std::nullopt;
+        case stored::Machine:
+            return "<host>";
+        case stored::Mount:
+            return starts_with(text, "/dev/") ? paths_.hide_in_list(text) : "<private>";
+        case stored::Command:
+            if (role.index > 1)
+                return std::nullopt;
+            return role.index == 0 ? paths_.hide_in_list(text) : "<arguments>";
+        case stored::BuildOptions:
+            return join(mapped(split_options(text),
+                               [](const std::string& option) {
+                                   const size_t size = size_of_option_name(option);
+                                   return option.substr(0, size) + (size < option.size() ? "<value>" : "");
+                               }),
+                        " ");
+        case stored::Variable:
+            return redact(text, {privacy_of_variable(role.key)}).value_or("<private>");
+        case stored::Property:
+            return ends_with(role.key, "_VERSION") && trim(text, "0123456789.").empty() ? text : scrubbed(text);
         }
-        return text + text_.substr(copied);
+        return std::nullopt;
     }
 
 private:
-    bool is_among(size_t at, std::string_view set) const {
-        return at < folded_.size() && contains(set, {&folded_[at], 1});
-    }
-    bool is_capital(size_t at) const { return plain_[at] != folded_[at]; }
-    size_t skip(size_t from, std::string_view set) const {
-        return std::min(folded_.find_first_not_of(set, from), folded_.size());
-    }
-    size_t up_to(size_t from, std::string_view set) const {
-        return std::min(folded_.find_first_of(set, from), folded_.size());
-    }
-
-    /// Letters end a word where they meet anything else, and as in camelCase.
-    bool ends_word(size_t at) const {
-        const std::string_view kind = is_among(at - 1, letters) ? letters : letters_and_digits;
-        return !is_among(at, kind) || (is_capital(at) && !is_capital(at - 1));
-    }
-    bool begins_word(size_t at) const {
-        const bool after_escape = at > 1 && folded_[at - 2] == '\\' && is_among(at - 1, "nrt");
-        return at == 0 || !is_among(at - 1, letters) || after_escape || ends_word(at);
-    }
-
-    /// A longer name is hidden in jsmithbuild too. A short one would be found in every other word.
-    bool is_inside_a_folders_name(size_t start, size_t end) const {
-        constexpr size_t shortest = 4;
-        const size_t word_start = folded_.find_last_not_of(letters, start) + 1;
-        const size_t token_start = folded_.find_last_of(" \n", start) + 1;
-        const size_t token_end = up_to(end, " \n");
-        const bool is_prose = up_to(token_start, "/\\._") + 1 >= token_end && token_end - token_start < folded_.size();
-        return end - start >= shortest && !is_prose &&
-               !is_common_word(folded_.substr(word_start, skip(end, letters) - word_start));
+    /// What is left out of one field may come again in a driver's words.
+    void learn(const std::string& text, const stored::StringRole& role) {
+        const stored::Privacy privacy = role.privacy == stored::Variable ? privacy_of_variable(role.key) : role.privacy;
+        const auto add_value_of = [&](const std::string& argument) {
+            if (contains(argument, "=") || !starts_with(argument, "-"))
+                names_.add_words(starts_with(argument, "-") ? argument.substr(argument.find('=')) : argument);
+        };
+        if (privacy == stored::User)
+            names_.add_person(text);
+        else if (privacy == stored::Machine)
+            names_.add_host(text);
+        else if (privacy == stored::Mount && contains(text, ":/"))
+            names_.add_words(text);
+        else if (privacy == stored::File || (privacy == stored::Command && role.index == 0))
+            paths_.keep_file_name(text.substr(text.find_last_of("/\\") + 1));
+        else if (privacy == stored::Command)
+            add_value_of(text);
+        else if (privacy == stored::BuildOptions)
+            for (const std::string& option : split_options(text))
+                add_value_of(option);
+        // A longer value is a file's bytes, which have every word.
+        else if ((privacy == stored::Private && text.size() < 256) ||
+                 (privacy == stored::Group && gpu_groups_.count(text) == 0))
+            names_.add_words(text);
     }
 
-    /// A person's name may have spaces: "John Smith/sdk", but not "john and /usr".
-    size_t end_of_folder(size_t start) const {
-        constexpr std::string_view ends = "/\\ \n\"':;,)";
-        size_t stop = up_to(start, ends);
-        for (size_t next = stop; is_among(next, " ") && is_among(next + 1, letters) && is_capital(next + 1);) {
-            next = up_to(next + 1, ends);
-            stop = is_among(next, "/") ? next : stop;
-        }
-        return stop - (stop > start && folded_[stop - 1] == '.' ? 1 : 0);
+    std::string scrubbed(std::string text) {
+        text.erase(std::remove(text.begin(), text.end(), '\0'), text.end()); // UTF-16's would hide a name.
+        return names_.hide_names(without_addresses(paths_.hide_in_text(without_secrets(text))));
     }
 
-    bool is_domain(size_t start, size_t end) const {
-        const Strings labels = words(folded_.substr(start, end - start), ".");
-        return labels.size() > 2 ||
-               (!labels.empty() && has(words("com org net edu gov local lan corp"), labels.back()));
-    }
-
-    /// Unless the place itself is part of a home that is hidden whole.
-    void hide_folder(size_t place, size_t start, size_t end) {
-        if (!taken_[place + 1])
-            hide(start, end, "<user>");
-    }
-
-    bool has_shape(size_t start, std::string_view shape) const {
-        for (size_t i = 0; i < shape.size(); ++i)
-            if (!is_among(start + i, shape[i] == '-' ? "-" : hexadecimal_digits))
-                return false;
-        return !is_among(start - 1, hexadecimal_digits) && !is_among(start + shape.size(), hexadecimal_digits);
-    }
-
-    void each(std::string_view word, const std::function<void(size_t, size_t)>& visit) const {
-        for (size_t at = word.empty() ? nowhere : folded_.find(word); at != nowhere; at = folded_.find(word, at + 1))
-            visit(at, at + word.size());
-    }
-
-    /// Of the stretch, what no earlier rule has taken.
-    void hide(size_t start, size_t end, std::string_view with) {
-        for (size_t at = start; at < end; ++at) {
-            const size_t first = at;
-            for (; at < end && !taken_[at]; ++at)
-                taken_[at] = true;
-            if (at > first)
-                hidden_[first] = {at, with};
-        }
-    }
-
-    const std::string& text_;
-    std::string plain_; ///< Without the NULs.
-    std::string folded_;
-    std::vector<size_t> origins_; ///< Where each byte of `plain_` stands in the text.
-    std::vector<bool> taken_;
-    std::vector<bool> is_vocabulary_;
-    std::map<size_t, std::pair<size_t, std::string_view>> hidden_;
+    PrivateNames names_;
+    PrivatePaths paths_;
+    std::set<std::string> gpu_groups_{"video", "render"};
 };
 
 } // namespace
 
-Strings names_of_account(const std::string& name, const std::string& home) {
-    const std::string without_domain = name.substr(name.rfind('\\') + 1);
-    Strings names{name, without_domain.substr(0, without_domain.find('@'))};
-    if (path_parts(home).size() > 1)
-        names.push_back(path_parts(home).back());
-    return names;
-}
-
-Strings possible_user_names(const std::string& text) {
-    constexpr size_t most_names = 2000;
-    const std::string flowing = replace_all(replace_all(text, "\\x00", ""), {"\0", 1}, "");
-    Strings names;
-    for (const std::string& token : words(flowing))
-        for (const std::string& part :
-             token.find_first_of("/~") == nowhere ? Strings() : words(token, "/\\~\"':;,()=")) {
-            Strings pieces = words(part, "-_.");
-            pieces.push_back(trim(part, "."));
-            for (const std::string& piece : pieces)
-                if (!contains(part, ".so") && names.size() < most_names)
-                    add_once(names, piece);
-        }
-    return names;
-}
-
-std::string redacted(const std::string& text, const Identity& identity) {
-    Redactor redactor(text);
-    redactor.hide_identifiers();
-    for (const std::string& home : identity.homes)
-        // In a container, HOME may be /tmp or /opt, which is nobody's.
-        if (const Strings parts = path_parts(home);
-            parts.size() > 1 || (parts.size() == 1 && !is_common_word(parts[0])))
-            redactor.hide_home(normalized(home));
-    for (const std::string& server : identity.servers)
-        redactor.hide_name(server, "<host>");
-    redactor.hide_by_place();
-    for (const std::string& name : {identity.host, identity.host.substr(0, identity.host.find('.'))})
-        redactor.hide_name(name, "<host>");
-    if (const std::string domain = identity.host.substr(identity.host.find('.') + 1); contains(domain, "."))
-        redactor.hide_name(domain, "<domain>");
-    Strings users = identity.users;
-    const std::string letters_in_text = lower(replace_all(replace_all(text, "\\x00", ""), {"\0", 1}, ""));
-    erase_where(users, [&](const std::string& user) { return !contains(letters_in_text, lower(user)); });
-    std::sort(users.begin(), users.end(),
-              [](const std::string& a, const std::string& b) { return a.size() > b.size(); });
-    for (const std::string& user : users)
-        redactor.hide_name(user, "<user>");
-    return redactor.result();
-}
-
-std::string with_tilde(const std::string& text) {
-    return replace_all(replace_all(text, own_home, "~"), own_windows_home, "~");
+Snapshot redacted(Snapshot snapshot) {
+    Redactor redactor(snapshot);
+    stored::change_strings(
+        snapshot, [&](const std::string& text, const stored::StringRole& role) { return redactor.redact(text, role); });
+    snapshot.people.clear();
+    snapshot.redacted = true;
+    return snapshot;
 }
 
 } // namespace icd

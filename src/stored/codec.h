@@ -4,11 +4,15 @@
 #include "base/errors.h"
 #include "base/json.h"
 #include "base/ranges.h"
+#include "stored/privacy.h"
 
+#include <boost/preprocessor/control/iif.hpp>
+#include <boost/preprocessor/punctuation/is_begin_parens.hpp>
+#include <boost/preprocessor/seq/enum.hpp>
 #include <boost/preprocessor/seq/for_each.hpp>
+#include <boost/preprocessor/seq/transform.hpp>
 #include <boost/preprocessor/stringize.hpp>
 #include <boost/preprocessor/variadic/to_seq.hpp>
-#include <functional>
 #include <limits>
 #include <map>
 
@@ -21,18 +25,34 @@ struct Names;
 
 // The names in these two lists are the keys and values in the JSON. A field that has its default value is left out.
 // The compiler refuses a list that misses a field or an enumerator.
+// In a snapshot, a field that holds strings also needs a mark from privacy.h: `(Path)home`. A map takes one for its
+// keys, and another if its values are strings: `(Public, Variable)environment`.
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define ICD_VISIT_FIELD(r, Struct, field) visit(BOOST_PP_STRINGIZE(field), &Struct::field);
-#define STORED_FIELDS(Struct, ...)                                                                                     \
+#define ICD_DROP_MARKS(...)
+#define ICD_OPEN_MARKS(...) (__VA_ARGS__),
+#define ICD_FIRST(first, ...) first
+#define ICD_FIRST_OF(...) ICD_FIRST(__VA_ARGS__)
+#define ICD_MARKS(...) Marks<__VA_ARGS__>()
+#define ICD_CALL(macro, arguments) macro arguments
+#define ICD_WITH_MARKS(s, unused, field) BOOST_PP_IIF(BOOST_PP_IS_BEGIN_PARENS(field), field, () field)
+#define ICD_FIELD_NAME(s, unused, field) ICD_DROP_MARKS field
+#define ICD_VISIT_FIELD(r, Struct, field)                                                                              \
+    visit(BOOST_PP_STRINGIZE(ICD_DROP_MARKS field), &Struct::ICD_DROP_MARKS field,                                     \
+                             ICD_CALL(ICD_MARKS, ICD_FIRST_OF(ICD_OPEN_MARKS field)));
+#define ICD_MARKED_FIELDS(Struct, fields)                                                                              \
     template <>                                                                                                        \
     struct Fields<Struct> {                                                                                            \
-        static void has_no_others(Struct& whole) { [[maybe_unused]] auto& [__VA_ARGS__] = whole; }                     \
+        static void has_no_others(Struct& whole) {                                                                     \
+            [[maybe_unused]] auto& [BOOST_PP_SEQ_ENUM(BOOST_PP_SEQ_TRANSFORM(ICD_FIELD_NAME, _, fields))] = whole;     \
+        }                                                                                                              \
         template <class Visit>                                                                                         \
         static void each(Visit visit) {                                                                                \
-            BOOST_PP_SEQ_FOR_EACH(ICD_VISIT_FIELD, Struct, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__))                      \
+            BOOST_PP_SEQ_FOR_EACH(ICD_VISIT_FIELD, Struct, fields)                                                     \
         }                                                                                                              \
     }
+#define STORED_FIELDS(Struct, ...)                                                                                     \
+    ICD_MARKED_FIELDS(Struct, BOOST_PP_SEQ_TRANSFORM(ICD_WITH_MARKS, _, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__)))
 
 #define ICD_NAME_CASE(r, Enum, name) case Enum::name:
 #define ICD_NAME_ROW(r, Enum, name) {Enum::name, BOOST_PP_STRINGIZE(name)},
@@ -54,31 +74,23 @@ inline constexpr bool is_a = false;
 template <template <class...> class Template, class... Arguments>
 inline constexpr bool is_a<Template, Template<Arguments...>> = true;
 
-/// Changes strings on their way out.
-struct Filter {
-    std::function<std::string(const std::string&)> change = {};
-    Strings spared_keys = {};
-};
-
 template <class Value>
-StoredJson encode(const Value& value, const Filter& filter = {});
+StoredJson encode(const Value& value);
 
 template <class Struct>
-StoredJson encode_fields(const Struct& value, const Filter& outer_filter) {
+StoredJson encode_fields(const Struct& value) {
     static const Struct blank{};
-    static const Filter no_filter;
     StoredJson object = StoredJson::object();
-    Fields<Struct>::each([&](const char* key, auto field) {
-        const Filter& filter = has(outer_filter.spared_keys, key) ? no_filter : outer_filter;
+    Fields<Struct>::each([&](const char* key, auto field, auto /*marks*/) {
         using Field = std::decay_t<decltype(value.*field)>;
         if constexpr (std::is_pointer_v<Field>) { // Into our own tables: the reader looks it up afresh.
         } else if constexpr (std::is_scalar_v<Field> || std::is_same_v<Field, std::string>) {
             if (value.*field != blank.*field)
-                object[key] = encode(value.*field, filter);
+                object[key] = encode(value.*field);
         } else if constexpr (is_a<std::optional, Field>) {
             if (value.*field)
-                object[key] = encode(value.*field, filter);
-        } else if (StoredJson part = encode(value.*field, filter); !part.empty()) {
+                object[key] = encode(value.*field);
+        } else if (StoredJson part = encode(value.*field); !part.empty()) {
             object[key] = std::move(part);
         }
     });
@@ -86,9 +98,9 @@ StoredJson encode_fields(const Struct& value, const Filter& outer_filter) {
 }
 
 template <class Value>
-StoredJson encode(const Value& value, const Filter& filter) {
+StoredJson encode(const Value& value) {
     if constexpr (std::is_same_v<Value, std::string>) {
-        return percent_encoded(filter.change ? filter.change(value) : value);
+        return percent_encoded(value);
     } else if constexpr (std::is_enum_v<Value>) {
         for (const auto& [known, name] : Names<Value>::all)
             if (known == value)
@@ -97,19 +109,19 @@ StoredJson encode(const Value& value, const Filter& filter) {
     } else if constexpr (std::is_arithmetic_v<Value>) {
         return value;
     } else if constexpr (is_a<std::optional, Value>) {
-        return value ? encode(*value, filter) : StoredJson();
+        return value ? encode(*value) : StoredJson();
     } else if constexpr (is_a<std::vector, Value>) {
         StoredJson array = StoredJson::array();
         for (const auto& element : value)
-            array.push_back(encode(element, filter));
+            array.push_back(encode(element));
         return array;
     } else if constexpr (is_a<std::map, Value>) {
         StoredJson object = StoredJson::object();
         for (const auto& [key, element] : value)
-            object[percent_encoded(key)] = encode(element, filter);
+            object[percent_encoded(key)] = encode(element);
         return object;
     } else {
-        return encode_fields(value, filter);
+        return encode_fields(value);
     }
 }
 
@@ -173,7 +185,7 @@ void decode(const StoredJson& json, Value& value, const Place& place = {}) {
             decode(item.value(), value[percent_decoded(item.key())], place);
     } else if constexpr (!std::is_pointer_v<Value>) {
         place.require(json.is_object(), "an object");
-        Fields<Value>::each([&](const char* key, auto field) {
+        Fields<Value>::each([&](const char* key, auto field, auto /*marks*/) {
             if (const auto found = json.find(key); found != json.end())
                 decode(*found, value.*field, {&place, key});
         });

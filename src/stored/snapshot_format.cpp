@@ -3,6 +3,7 @@
 #include "formats/text_encoding.h"
 #include "knowledge/vendors.h"
 #include "stored/fact_fields.h"
+#include "stored/marked_strings.h"
 #include "stored/snapshot_checks.h"
 
 namespace icd {
@@ -12,13 +13,10 @@ constexpr unsigned format_version = 1;
 constexpr std::string_view kind = "icd-doctor snapshot";
 constexpr size_t most_values = 1'000'000;
 
-Snapshot snapshot_in(const StoredJson& json) {
-    Snapshot snapshot;
-    stored::decode(json, snapshot);
-    // Looked up afresh, so that a newer icd-doctor brings what it knows to an old case.
+/// Afresh, so that a newer icd-doctor brings what it knows to an old case.
+void look_up_vendors(Snapshot& snapshot) {
     for (Driver& driver : snapshot.facts.drivers)
         driver.vendor = identify_vendor(driver);
-    return snapshot;
 }
 
 bool has_our_kind(const StoredJson& json) {
@@ -49,7 +47,7 @@ void add_vocabulary(const std::string& place, Strings& names) {
         for (const auto& row : stored::Names<Value>::all)
             names.push_back(format("{}={}", place, row.second));
     } else if constexpr (std::is_aggregate_v<Value>) {
-        stored::Fields<Value>::each([&](const char* key, auto field) {
+        stored::Fields<Value>::each([&](const char* key, auto field, auto /*marks*/) {
             const std::string inner = place.empty() ? key : format("{}.{}", place, key);
             names.push_back(inner);
             add_vocabulary<std::decay_t<decltype(std::declval<Value>().*field)>>(inner, names);
@@ -74,7 +72,9 @@ Snapshot decode_snapshot(std::string_view bytes) {
         throw Failure("it is empty");
     const StoredJson json = parse_in_any_encoding(bytes);
     check_format(json);
-    Snapshot snapshot = snapshot_in(json);
+    Snapshot snapshot;
+    stored::decode(json, snapshot);
+    look_up_vendors(snapshot);
     check_snapshot(snapshot);
     return snapshot;
 }
@@ -85,10 +85,11 @@ bool is_snapshot(std::string_view bytes) try {
     return false;
 }
 
-Snapshot with_strings_changed(const Snapshot& snapshot, const std::function<std::string(const std::string&)>& change) {
-    return snapshot_in(
-        stored::encode(snapshot, {change, words("release time architecture distribution sandbox maker module variable "
-                                                "makers_without_opencl_in_wsl signal call property")}));
+Snapshot with_strings_changed(Snapshot snapshot, const std::function<std::string(const std::string&)>& change) {
+    stored::change_strings(snapshot,
+                           [&](const std::string& text, const stored::StringRole& /*role*/) { return change(text); });
+    look_up_vendors(snapshot);
+    return snapshot;
 }
 
 Strings snapshot_vocabulary() {

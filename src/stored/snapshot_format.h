@@ -16,8 +16,8 @@ Snapshot decode_snapshot(std::string_view bytes);
 /// Whether some release saved this, though this one may be too old to open it.
 bool is_snapshot(std::string_view bytes);
 
-/// With `change` applied to every string that does not come from our own tables.
-Snapshot with_strings_changed(const Snapshot& snapshot, const std::function<std::string(const std::string&)>& change);
+/// With `change` applied to every string that is not empty, maps' keys among them.
+Snapshot with_strings_changed(Snapshot snapshot, const std::function<std::string(const std::string&)>& change);
 
 /// Every key and every enumerator that the format has, as "facts.host.kernel" or "facts.sources.kind=List".
 Strings snapshot_vocabulary();

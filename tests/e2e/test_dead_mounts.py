@@ -42,7 +42,8 @@ def quickly(m, *arguments, status=0, **env):
 def test_each_command_goes_on_and_names_the_mount(m, dead, command):
     m.registered()
     dead(m.lib / "shared")
-    assert f"the mount {m.lib}/shared (server:/export) did not answer" in quickly(m, *command)
+    mount = "/lib/shared (<private>)" if command == ["report"] else f"the mount {m.lib}/shared (server:/export)"
+    assert f"{mount} did not answer" in quickly(m, *command)
 
 
 def test_a_mount_that_is_reached_through_links_or_on_path(m, dead):

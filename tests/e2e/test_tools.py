@@ -127,7 +127,7 @@ def test_a_report_is_safe_to_post(m):
     m.entry("dead.icd", "/home/robin/libx.so\n".encode("utf-16"))
     m.env |= {"USER": "casey", "LD_LIBRARY_PATH": "/scratch/casey/lib", "TOKEN": "s3cret"}
     for text in (m.run("report").stdout, json.dumps(m.json("report"))):
-        assert "~/libacme.so" in text and "LD_LIBRARY_PATH=/scratch/<user>/lib" in text
+        assert "~/libacme.so" in text and re.search(r"LD_LIBRARY_PATH=/scratch/<name\d+>/lib", text)
         assert not re.search(r"casey|robin|s3cret|8f2c11aa|1324021000777", re.sub(r"\\+x00", "", text)) and (host == "localhost" or f"{host} GPU" not in text)
 
 
@@ -143,7 +143,7 @@ def test_a_report_hides_other_accounts(m):
     os.chown(m.registered(), NOBODY.pw_uid, -1)
     m.entry("theirs.icd", f"/data/{NOBODY.pw_name}/bin/libx.so\n")
     for text in (m.run("report").stdout, json.dumps(m.json("report"))):
-        assert "/data/<user>/bin/libx.so" in text and NOBODY.pw_name not in text
+        assert re.search(r"/data/<name\d+>/bin/libx.so", text) and NOBODY.pw_name not in text
 
 
 @needs_root

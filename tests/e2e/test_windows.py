@@ -132,6 +132,17 @@ def test_isolate_into_a_long_japanese_path(w):
     assert contents(w.file(folder)) == {"nvidia.icd": posix(nvidia).lower()}
 
 
+def test_save_replaces_only_a_snapshot_and_a_report_hides_addresses(w):
+    nvidia, _ = w.geforce_and_intel()
+    w.driver(nvidia, "NVIDIA CUDA", device="Card at 10.20.30.40 or 2001:db8::17")
+    assert w.attempt("--save", w.put(r"C:\tools\notes.txt", "precious"))[0] == 2
+    assert w.file(r"C:\tools\notes.txt").read_text() == "precious"
+    for _ in range(2):
+        w.run("--save", r"C:\tools\case.json")
+    assert "Card at <ip> or <ip>" in w.run("report", "--from", r"C:\tools\case.json")
+    assert w.attempt("--save", "-")[1].startswith("{")
+
+
 def test_the_other_commands(w):
     w.geforce_and_intel()
     assert len(w.json("devices")["devices"]) == 2
