@@ -6,6 +6,7 @@
 #include "base/stopwatch.h"
 #include "os/files.h"
 #include "os/linux/call_details.h"
+#include "os/linux/kernel_supplement.h"
 #include "os/linux/other_process.h"
 
 #include <csignal>
@@ -22,12 +23,6 @@
 namespace icd::os {
 namespace {
 
-// From ptrace(2). The headers that a release is built with are older than these.
-constexpr long seize = 0x4206;
-constexpr long interrupt = 0x4207;
-constexpr long get_call_info = 0x420e;
-constexpr long kill_on_exit = 1 << 20;
-
 struct CallInfo {
     enum Moment : uint8_t { Outside, Entry, Exit };
 
@@ -39,13 +34,14 @@ struct CallInfo {
     std::array<uint64_t, 6> arguments;
 };
 
-long order(long request, pid_t thread, long data = 0) {
+long ptrace_request(long request, pid_t thread, long data = 0) {
     return syscall(SYS_ptrace, request, thread, 0, data);
 }
 
 std::optional<CallInfo> info_of(pid_t thread) {
     CallInfo info{};
-    return syscall(SYS_ptrace, get_call_info, thread, sizeof info, &info) > 0 ? std::optional(info) : std::nullopt;
+    return syscall(SYS_ptrace, PTRACE_GET_SYSCALL_INFO, thread, sizeof info, &info) > 0 ? std::optional(info)
+                                                                                        : std::nullopt;
 }
 
 /// Empty for an address that is no file.
@@ -96,9 +92,9 @@ void Tracer::wait_in_worker() {
 void Tracer::attach(pid_t worker) {
     worker_ = worker;
     constexpr long options = PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK |
-                             PTRACE_O_TRACEEXEC | kill_on_exit;
-    if (order(seize, worker, options) == 0)
-        order(interrupt, worker);
+                             PTRACE_O_TRACEEXEC | PTRACE_O_EXITKILL;
+    if (ptrace_request(PTRACE_SEIZE, worker, options) == 0)
+        ptrace_request(PTRACE_INTERRUPT, worker);
     supervisors_end_ = Descriptor();
 }
 
@@ -133,17 +129,19 @@ void Tracer::on_stop(pid_t thread, int status) {
     const int signal = is_call || event != 0 ? 0 : WSTOPSIG(status);
     if (is_call)
         on_system_call(thread);
-    if (event == PTRACE_EVENT_EXEC)
+    // The worker runs our own program again to take on its variables, and is no helper for that.
+    if (event == PTRACE_EVENT_EXEC &&
+        (thread != worker_ || OtherProcess(thread).program() != OtherProcess(getpid()).program()))
         helpers_[thread] = pending_[thread].path;
     if (helpers_.count(thread) == 0)
         on_signal(thread, signal);
-    order(PTRACE_SYSCALL, thread, signal);
+    ptrace_request(PTRACE_SYSCALL, thread, signal);
 }
 
 void Tracer::on_signal(pid_t thread, int signal) {
     siginfo_t origin{};
     if (!has(std::vector{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS}, signal) ||
-        order(PTRACE_GETSIGINFO, thread, reinterpret_cast<long>(&origin)) != 0)
+        ptrace_request(PTRACE_GETSIGINFO, thread, reinterpret_cast<long>(&origin)) != 0)
         return;
     // A driver may survive a fault, so the last counts. One that a handler raises only repeats it.
     if (const bool is_fault = origin.si_code > 0; is_fault || !crash_)
@@ -257,7 +255,7 @@ void Tracer::report_waits() {
             pending.call->purpose && threads.size() < 3)
             threads.push_back(thread);
     for (const pid_t thread : began_ ? threads : std::vector<pid_t>()) {
-        order(interrupt, thread);
+        ptrace_request(PTRACE_INTERRUPT, thread);
         for (const Stopwatch waited; !info_of(thread) && waited.seconds() < 0.1;)
             usleep(1000);
         observer_({.location = location_of(thread)});
