@@ -11,9 +11,10 @@
 namespace icd {
 namespace {
 
-/// Or every probe would die, and each driver be blamed.
+/// Fails if icd-doctor cannot start in that setting, where every probe would die and each driver be blamed. It starts
+/// with no variables, since no gate guards this run.
 void require_that_we_run_here(double seconds) {
-    const os::Termination end = os::run_captured({{os::executable_path(), "--version"}, {}}, seconds);
+    const os::Termination end = os::run_captured({{os::executable_path(), "--version"}, {}, Environment()}, seconds);
     if (end.how != os::Termination::Exited || end.status != 0)
         throw Failure(format("icd-doctor cannot start its probes in that setting ({}). They need /proc, and a glibc as "
                              "new as the one that it was built with",

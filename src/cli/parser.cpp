@@ -96,7 +96,9 @@ Invocation parse_command_line(Strings arguments) {
     Strings extras;
     const size_t most_operands = contains(command.operands, "...") ? SIZE_MAX : words(command.operands).size();
     for (const std::string& argument : app.remaining())
-        (starts_with(argument, "-") || invocation.operands.size() == most_operands ? extras : invocation.operands)
+        ((starts_with(argument, "-") && argument != "-") || invocation.operands.size() == most_operands
+             ? extras
+             : invocation.operands)
             .push_back(argument);
     refuse_strangers(extras, command);
     if (invocation.program && !contains(command.operands, "COMMAND"))

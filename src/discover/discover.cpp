@@ -66,7 +66,7 @@ Facts discover(const Request& request) {
     return discover(request, describe_own_process(request.root));
 }
 
-Facts discover(const Request& request, Process process) {
+Facts discover(const Request& request, Process process, AppOrigin app_origin) {
     Facts facts;
     Application app;
     if (!request.app.empty()) {
@@ -76,7 +76,8 @@ Facts discover(const Request& request, Process process) {
     }
     SystemView view(request, process);
     view.app_loader = app.loader;
-    if (app.loader.is_binary() && view.disk.status(app.program.path).id == app.loader.id)
+    if (app_origin == AppOrigin::Named && app.loader.is_binary() &&
+        view.disk.status(app.program.path).id == app.loader.id)
         view.trust.vouch_for_file(app.loader.path);
     facts.request = request;
     facts.host = view.host;

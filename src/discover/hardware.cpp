@@ -77,8 +77,14 @@ private:
                         os::group_name(info.group)};
         if (!node.exists)
             return node;
-        if (!os::can_write(disk_.host_path(path)))
-            node.access = mode_admits(info, process.user.id, process.groups) ? DeviceNode::Blocked : DeviceNode::Denied;
+        const bool is_admitted = mode_admits(info, process.user.id, process.groups);
+        // We are still root after a traced program has given that up.
+        if (process.user.id == os::user_id() ? !os::can_write(disk_.host_path(path)) : !is_admitted)
+            node.access = is_admitted ? DeviceNode::Blocked : DeviceNode::Denied;
+        if (const auto& own = process.lowered_from;
+            own && node.access == DeviceNode::Denied &&
+            (mode_admits(info, own->id, own->groups) || mode_admits(info, own->id, {own->group})))
+            node.access = DeviceNode::Granted;
         constexpr unsigned overflow_group = 65534;
         const Strings map = words(disk_.text("/proc/self/gid_map"));
         node.group_is_unmapped = info.group == overflow_group && !map.empty() && map != words("0 0 4294967295");

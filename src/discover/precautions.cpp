@@ -3,7 +3,9 @@
 #include "base/paths.h"
 #include "base/ranges.h"
 #include "knowledge/vendors.h"
+#include "os/child_rights.h"
 #include "os/files.h"
+#include "os/rights.h"
 
 namespace icd {
 namespace {
@@ -35,13 +37,41 @@ std::vector<OpenFolder> close_search_path(SystemView& view, const std::string& n
         const auto exposure = contains(item, "$") ? Exposure{Exposure::UnknownToken, name, item}
                                                   : view.trust.exposure_of_search_folder(folder);
         if (exposure && !is_vouched)
-            dropped.push_back({item, *exposure});
+            dropped.push_back({item, *exposure, name});
         else
             kept.push_back(item.empty() ? "." : item);
     }
     if (!dropped.empty())
         precautions.environment[name] = kept.empty() ? std::nullopt : std::optional(join(kept, ":"));
     return dropped;
+}
+
+/// Takes the libraries that a user can change off a list of those to preload. The gate would stop every probe at them.
+void close_library_list(SystemView& view, const std::string& name, Precautions& precautions) {
+    const Strings items = words(view.process.variable(name).value_or(""), name == "LD_PRELOAD" ? ": " : ":");
+    Strings kept;
+    for (const std::string& item : items) {
+        const std::string path = has_separator(item) ? view.absolute(item) : view.find(item).path;
+        const bool is_vouched = any_of(precautions.vouched, [&](const std::string& vouched) {
+            return is_within(view.disk.real_path(path), vouched);
+        });
+        if (const auto distrust = is_absolute(path) && !is_vouched ? view.trust.distrust_of_path(path) : std::nullopt)
+            precautions.dropped_library_folders.push_back({item, distrust->exposure, name});
+        else
+            kept.push_back(item);
+    }
+    if (kept.size() < items.size())
+        precautions.environment[name] = kept.empty() ? std::nullopt : std::optional(join(kept, ":"));
+}
+
+/// Who probes where there is no gate: the sudo caller, or else `nobody`, with the groups of the GPUs' nodes.
+std::optional<Account> find_substitute(const Facts& facts) {
+    Account account = facts.process.caller.value_or(Account{"nobody", "", os::nobody, os::nobody, {}});
+    for (const Gpu& gpu : facts.hardware.gpus)
+        for (const DeviceNode& node : gpu.nodes)
+            if (node.exists && node.group != 0 && !node.group_is_unmapped)
+                add_once(account.groups, node.group);
+    return os::can_become(account) ? std::optional(account) : std::nullopt;
 }
 
 /// A cache that root makes in a user's home takes that user's devices away, and what a user puts there would be run.
@@ -73,8 +103,14 @@ Precautions find_precautions(SystemView& view, const Facts& facts) {
     keep_caches_private(view, precautions);
     precautions.dropped_library_folders =
         close_search_path(view, "LD_LIBRARY_PATH", library_path_items(process), precautions);
-    if (const auto programs = process.variable("PATH"))
-        close_search_path(view, "PATH", split(*programs, ':'), precautions);
+    for (const char* name : {"LD_PRELOAD", "LD_AUDIT"})
+        close_library_list(view, name, precautions);
+    for (const char* name : {"PATH", "GCONV_PATH"})
+        if (const auto folders = process.variable(name))
+            close_search_path(view, name, split(*folders, ':'), precautions);
+    precautions.lacks_gate = !os::can_guard_children() && os::has_ordinary_users();
+    if (precautions.lacks_gate)
+        precautions.substitute = find_substitute(facts);
     // A relative path in a loader's variable must keep its meaning.
     const bool is_needed = any_of(facts.sources, [&](const EntrySource& source) {
         return !source.variable.empty() && !is_absolute(process.variable(source.variable).value_or(""));

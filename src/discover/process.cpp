@@ -3,6 +3,7 @@
 #include "base/paths.h"
 #include "os/files.h"
 #include "os/impersonation.h"
+#include "os/rights.h"
 #include "os/system.h"
 
 namespace icd {
@@ -26,6 +27,9 @@ Process describe_own_process(const std::string& root) {
     const bool is_linux = os::family() == os::Family::Linux;
     process.groups = os::session_groups();
     process.elevated = os::elevated();
+    process.lowered_from = os::lowered_account_of_impersonated();
+    if (process.lowered_from)
+        process.lowered_from->name = os::account_by_id(process.lowered_from->id).name;
     process.environment = os::environment();
     process.limits = os::limits();
     process.hard_limits = os::hard_limits();

@@ -51,10 +51,11 @@ struct BrokenLayer {
     MissingDependency missing;
 };
 
-/// A folder on a search path, and how an ordinary user could put a file in it.
+/// A folder on a search path or a library to preload, and how an ordinary user could put code there.
 struct OpenFolder {
     std::string item; ///< As the variable spells it.
     Exposure exposure;
+    std::string variable = "LD_LIBRARY_PATH";
 };
 
 /// How probes that keep root's rights are shielded from ordinary users' files.
@@ -63,6 +64,8 @@ struct Precautions {
     std::vector<OpenFolder> dropped_library_folders;
     bool leave_directory = false; ///< Users can write in the current one.
     Strings vouched;              ///< Files and folders that may be loaded whoever owns them.
+    bool lacks_gate = false; ///< The kernel cannot stop a probe before it loads a file, so none keeps root's rights.
+    std::optional<Account> substitute; ///< Who runs them then. Nothing if root cannot change user either.
 };
 
 /// What the package manager says of a file.

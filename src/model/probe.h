@@ -40,7 +40,8 @@ enum class Restraint {
     LoadsReplaceable,
     HugeEntry,
     Leftover,
-    BuiltIn
+    BuiltIn,
+    NeedsRoot ///< Its files or its GPU are closed to the account that would probe it.
 };
 
 struct Death {

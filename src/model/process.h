@@ -10,6 +10,8 @@ struct Process {
     std::vector<unsigned> groups;  ///< Those that it has now.
     bool elevated = false;         ///< Root, or an administrator's prompt.
     std::optional<Account> caller; ///< Who ran sudo.
+    /// Its own account, where one with fewer rights could have chosen its setting. `user` is then that one.
+    std::optional<Account> lowered_from;
     Environment environment;
     Limits limits;
     Limits hard_limits;

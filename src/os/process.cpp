@@ -1,5 +1,7 @@
 #include "os/process.h"
 
+#include "base/ranges.h"
+#include "os/files.h"
 #include "os/system.h"
 
 namespace icd::os {
@@ -12,6 +14,18 @@ constexpr size_t half = (CappedOutput::limit - room_for_notice) / 2;
 
 Environment Command::variables() const {
     return changed(starting_from ? *starting_from : os::environment(), environment);
+}
+
+Command without_dead_folders(Command command) {
+    const Environment variables = command.variables();
+    const auto is_dead = [](const std::string& folder) { return status(folder).kind == FileKind::Unknown; };
+    if (Strings folders = split(value_of(variables, "PATH").value_or(""), ':'); any_of(folders, is_dead)) {
+        erase_where(folders, is_dead);
+        command.environment["PATH"] = join(folders, ":");
+    }
+    if (is_dead(value_of(variables, "TMPDIR").value_or("")))
+        command.environment["TMPDIR"] = std::nullopt;
+    return command;
 }
 
 void CappedOutput::append(std::string_view bytes) {

@@ -17,6 +17,9 @@ struct Command {
     Environment variables() const;
 };
 
+/// A helper that a driver or a compiler starts would wait for ever on a folder that does not answer.
+Command without_dead_folders(Command command);
+
 /// Decides what a child that keeps root's rights may load or run.
 struct CodeGuard {
     /// Why the file at this real path must not run. Nothing if it may.
@@ -51,7 +54,7 @@ Termination run_attached(const Command& command, const Attachment& attachment = 
 size_t most_children();
 
 /// The first call in a child of `run_captured`. It turns off crash dialogs and core files, and sees to it that no
-/// descendant outlives the child or the parent. The guard is in force where the system can enforce it.
+/// descendant outlives the child or the parent. On Linux it throws Failure if the guard cannot be enforced.
 /// An observer hears what the system shows of the child's failures.
 void begin_child(const std::optional<CodeGuard>& guard, const Observer& observer);
 void send_result(std::string_view bytes);

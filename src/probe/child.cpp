@@ -4,6 +4,7 @@
 #include "base/errors.h"
 #include "base/paths.h"
 #include "base/ranges.h"
+#include "os/child_rights.h"
 #include "os/files.h"
 #include "os/library.h"
 #include "os/memory.h"
@@ -65,24 +66,48 @@ void do_job(const ChildTask& job) {
     tell({.ending = Probe::Finished});
 }
 
+Environment withheld_variables() {
+    Environment variables;
+    for (const auto& [name, value] : os::environment())
+        if (starts_with(name, withheld_prefix))
+            variables[name.substr(withheld_prefix.size())] = value;
+    return variables;
+}
+
+/// The order is the rule for root: first the gate or the change of user, and only then the job's directory and
+/// variables.
+void settle_rights_and_setting(const ChildTask& job, const std::optional<os::CodeGuard>& guard) {
+    const bool are_variables_withheld = withholds_variables();
+    if (job.limits)
+        os::set_limits(*job.limits);
+    const os::Observer tell_parent = [](const Observation& seen) { tell({.observation = seen}); };
+    os::begin_child(guard, job.watched ? tell_parent : nullptr);
+    if (job.user)
+        os::give_up_root({std::to_string(*job.user), "", *job.user, job.group, job.groups});
+    try {
+        if (!job.directory.empty())
+            os::change_directory(job.directory);
+    } catch (const Failure&) { // A daemon can stay in a directory that its new user could not enter.
+        os::change_directory("/");
+    }
+    if (!are_variables_withheld)
+        return;
+    ChildTask again = job;
+    again.restarted = true;
+    Strings arguments{std::string(child_flag)};
+    append(arguments, encode_task(again));
+    os::adopt_variables(withheld_variables(), arguments);
+}
+
 } // namespace
 
 int run_child(const Strings& arguments) {
     const ChildTask job = decode_task(arguments);
-    if (job.limits)
-        os::set_limits(*job.limits);
-    // Before the child is tied to its parent: changing user would cut that tie.
-    if (job.user) {
-        const auto account = os::find_account(*job.user);
-        if (!account)
-            throw Failure(format("there is no user {}", *job.user));
-        os::become(*account);
-    }
-    if (!job.directory.empty())
-        os::change_directory(job.directory);
-    const os::Observer tell_parent = [](const Observation& seen) { tell({.observation = seen}); };
-    os::begin_child(job.guarded ? std::optional(guard_for(job)) : std::nullopt, job.watched ? tell_parent : nullptr);
-    if (job.watched) // Or a crash would take the driver's last words with it.
+    if (job.restarted)
+        os::resume_child();
+    else
+        settle_rights_and_setting(job, job.guarded ? std::optional(guard_for(job)) : std::nullopt);
+    if (job.watched) // A crash would lose what the driver had left in a buffer.
         std::setvbuf(stdout, nullptr, _IONBF, 0);
     if (job.user) // Root does not clear another user's, since that user could redirect the removal.
         os::remove_abandoned_scratch();

@@ -11,9 +11,19 @@
 
 namespace icd {
 
+bool withholds_variables() {
+    return os::family() == os::Family::Linux && os::elevated();
+}
+
 Probe run_job(const Job& job, const StepListener& on_step) {
     os::Command command{{os::executable_path(), std::string(child_flag)}, job.environment, job.process_variables};
     append(command.arguments, encode_task(job));
+    if (withholds_variables()) {
+        Environment withheld;
+        for (const auto& [name, value] : os::without_dead_folders(command).variables())
+            withheld[std::string(withheld_prefix) + name] = value;
+        command = {command.arguments, {}, withheld};
+    }
     const Stopwatch watch;
     MessageReader reader;
     const os::Termination end = os::run_captured(command, job.timeout, [&](std::string_view bytes) {

@@ -24,12 +24,15 @@ struct ChildTask {
     bool all_properties = false;
     std::optional<KernelTask> kernels;
 
-    std::optional<unsigned> user;
+    std::optional<unsigned> user; ///< With `group` and `groups`, the account that it runs as in place of root.
+    unsigned group = 0;
+    std::vector<unsigned> groups;
     std::string directory; ///< Empty to stay in ours.
     std::optional<Limits> limits;
     Strings scratch_variables; ///< The child points these at a scratch directory of that user's.
     bool guarded = false; ///< It may load and run only what no ordinary user can replace, and what is `vouched` for.
     Strings vouched;
+    bool restarted = false; ///< Its rights are settled, and it has started again under the job's variables.
 };
 
 struct Job : ChildTask {
@@ -39,6 +42,9 @@ struct Job : ChildTask {
 };
 
 constexpr std::string_view child_flag = "--child";
+/// Root's child gets each variable with this before its name, so that nothing obeys it until the rights are settled.
+constexpr std::string_view withheld_prefix = "ICD_DOCTOR_WITHHELD_";
+bool withholds_variables();
 
 using StepListener = std::function<void(const Probe&)>;
 

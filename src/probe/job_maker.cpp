@@ -5,6 +5,7 @@
 #include "base/ranges.h"
 #include "knowledge/loader_rules.h"
 #include "knowledge/vendors.h"
+#include "os/child_rights.h"
 #include "os/files.h"
 #include "os/process.h"
 #include "os/scratch.h"
@@ -19,6 +20,31 @@ std::string directory_of(const Process& process) {
     return process.directory == os::current_directory() ? "" : process.directory;
 }
 
+void run_as(const Account& account, Job& job) {
+    job.user = account.id;
+    job.group = account.group;
+    job.groups = account.groups;
+    job.guarded = false;
+}
+
+/// Whether the examined process could use this driver, and the account that probes in its place could not.
+bool needs_withheld_rights(const Facts& facts, const Driver& driver) {
+    const Precautions& precautions = facts.precautions;
+    if (!precautions.lacks_gate && !facts.process.lowered_from)
+        return false;
+    if (precautions.lacks_gate && (!precautions.substitute || (driver.access.closed && !driver.access.distrust)))
+        return true;
+    const std::vector<unsigned>& groups =
+        precautions.substitute ? precautions.substitute->groups : facts.process.groups;
+    const auto is_closed = [&](const DeviceNode& node) {
+        const bool is_open = (node.mode & 0006) == 0006 || ((node.mode & 0060) == 0060 && has(groups, node.group));
+        return node.exists && node.access == DeviceNode::Granted && !is_open;
+    };
+    return any_of(facts.hardware.gpus, [&](const Gpu& gpu) {
+        return (!driver.vendor || could_serve(driver, gpu)) && any_of(gpu.nodes, is_closed);
+    });
+}
+
 } // namespace
 
 std::optional<Restraint> JobMaker::restraint_on(const Driver& driver) const {
@@ -31,7 +57,9 @@ std::optional<Restraint> JobMaker::restraint_on(const Driver& driver) const {
     // It was built for another kernel driver, and nothing else would load it.
     if (driver.standing == Driver::Leftover && !driver.requested && !registration_of(facts_, driver))
         return Restraint::Leftover;
-    return driver.access.distrust && !facts_.process.caller ? std::optional(Restraint::Replaceable) : std::nullopt;
+    if (driver.access.distrust && !facts_.process.caller)
+        return Restraint::Replaceable;
+    return needs_withheld_rights(facts_, driver) ? std::optional(Restraint::NeedsRoot) : std::nullopt;
 }
 
 std::optional<Restraint> JobMaker::restraint_on(const Loader& loader) const {
@@ -42,7 +70,14 @@ std::optional<Restraint> JobMaker::restraint_on(const Loader& loader) const {
     const bool our_cygwin = facts_.host.cygwin && &loader == cygwin_loader(facts_);
     if (loader.cygwin && loader.traits().kind == LoaderTraits::OclIcd && !our_cygwin)
         return Restraint::OfAnotherCygwin;
-    return loader.distrust && !facts_.process.caller ? std::optional(Restraint::LoadsReplaceable) : std::nullopt;
+    if (loader.distrust && !facts_.process.caller)
+        return Restraint::LoadsReplaceable;
+    // Its answer would lack devices that the examined process gets.
+    const bool needs_root = (facts_.precautions.lacks_gate && !facts_.precautions.substitute) ||
+                            any_of(facts_.drivers, [&](const Driver& driver) {
+                                return restraint_on(driver) == Restraint::NeedsRoot && sees(facts_, loader, driver);
+                            });
+    return needs_root ? std::optional(Restraint::NeedsRoot) : std::nullopt;
 }
 
 bool JobMaker::may_try(const Loader& loader) const {
@@ -57,14 +92,22 @@ Job JobMaker::plain_job(bool untrusted) const {
     Job job;
     job.timeout = facts_.request.timeout;
     job.environment = facts_.precautions.environment;
-    job.guarded = facts_.process.elevated;
+    // Where root is the only account, a gate that cannot be had is not missed.
+    job.guarded =
+        process.elevated && (facts_.host.windows || facts_.precautions.lacks_gate || os::can_guard_children());
     job.vouched = facts_.precautions.vouched;
     job.process_variables = process.environment;
     job.directory = facts_.precautions.leave_directory ? "/" : directory_of(process);
     job.limits = process.limits;
     job.preloads = process.libraries;
     if (process.user.id != os::user_id())
-        job.user = process.user.id;
+        run_as({"", "", process.user.id, process.user.group, process.groups}, job);
+    if (const auto& substitute = facts_.precautions.substitute) {
+        run_as(*substitute, job);
+        // Root's home and caches are closed to it.
+        job.scratch_variables = cache_variables();
+        job.scratch_variables.emplace_back("HOME");
+    }
     return untrusted ? as_caller(job) : job;
 }
 
@@ -73,9 +116,9 @@ Job JobMaker::as_caller(Job job) const {
         for (const auto& [name, value] : facts_.precautions.environment)
             if (const auto found = job.environment.find(name); found != job.environment.end() && found->second == value)
                 job.environment.erase(found);
-        job.guarded = false;
+        job.scratch_variables.clear();
         job.directory = directory_of(facts_.process);
-        job.user = caller->id;
+        run_as(*caller, job);
         job.environment["HOME"] = caller->home;
         job.environment["USER"] = job.environment["LOGNAME"] = caller->name;
     }
@@ -119,7 +162,8 @@ Job JobMaker::job_as_cygwin(const std::string& name) const {
 
 Probe run_with_cold_caches(Job job, const StepListener& on_step) {
     // Another user could not write in our directory, and must not be given one that root will clear.
-    job.scratch_variables = job.user ? cache_variables() : Strings();
+    if (job.user && job.scratch_variables.empty())
+        job.scratch_variables = cache_variables();
     if (job.user || !os::can_make_scratch())
         return run_job(job, on_step);
     const os::ScratchDirectory scratch;

@@ -76,6 +76,7 @@ void take_setting(const WatchEvent& event, Story& story) {
         story.program.path = text;
         story.program.loader = event.text(3);
         story.process_id = static_cast<uint64_t>(event.number(4));
+        story.stated_user = static_cast<unsigned>(event.number(5));
         process.directory = event.text(2);
         process.environment.clear();
         process.libraries.clear();

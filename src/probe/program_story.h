@@ -19,6 +19,7 @@ struct Story {
     std::vector<LoaderRequest> loader_requests = {};
     std::vector<LibraryRequest> later_requests = {};
     uint64_t process_id = 0;
+    unsigned stated_user = 0; ///< What the record says, which the process could have forged.
 };
 
 /// Of several processes that asked for OpenCL, it takes one that failed, or else the last of those that got furthest.

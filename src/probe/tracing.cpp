@@ -11,6 +11,7 @@
 #include "knowledge/programs.h"
 #include "os/files.h"
 #include "os/interrupts.h"
+#include "os/rights.h"
 #include "os/system.h"
 #include "probe/failed_loads.h"
 #include "probe/job_maker.h"
@@ -85,6 +86,29 @@ void read_dll_events(const SystemView& view, const std::vector<LibraryRequest>& 
     }
 }
 
+/// A process that gave up root's rights could still write the whole record, so all of it counts as that account's.
+void lower_rights_to_choosers(std::vector<Account> choosers, Story& story) {
+    const unsigned stated = story.stated_user;
+    if (stated != 0 && !any_of(choosers, [&](const Account& account) { return account.id == stated; }))
+        choosers.push_back({"nobody", "", os::nobody, os::nobody, {}}); // It changed user unseen, and may be anyone.
+    const auto account = os::least_privileged(choosers);
+    if (!account)
+        return;
+    Process& process = story.process;
+    if (account->id != stated)
+        process.lowered_from = os::account_by_id(stated);
+    process.user = os::account_by_id(account->id);
+    process.user.group = account->group;
+    process.groups = account->groups;
+    add_once(process.groups, account->group);
+    process.elevated = false;
+    process.caller.reset();
+    // Root's child sets these, and could raise them.
+    for (const Resource resource : all_resources)
+        if (const auto hard = limit_on(resource, process.hard_limits))
+            limit_on(resource, process.limits) = std::min(*hard, limit_on(resource, process.limits).value_or(*hard));
+}
+
 Story run_watched(const SystemView& view, const Strings& words, os::Attachment attachment) {
     Story story{{}, {}, view.process};
     std::vector<LibraryRequest> dlls;
@@ -112,6 +136,8 @@ Story run_watched(const SystemView& view, const Strings& words, os::Attachment a
     }
     const WatchRecord record = session ? session->read() : WatchRecord();
     read_story(record, story);
+    if (session && view.process.elevated && !story.program.path.empty())
+        lower_rights_to_choosers(session->accounts_taken(), story);
     story.run.is_still_running = !story.run.was_stopped && !story.run.own_status && story.process_id != 0 &&
                                  os::real_path(format("/proc/{}/exe", story.process_id)) == story.program.path;
     story.run.unwatched = find_unwatched(view, words.front(), record);
@@ -189,7 +215,7 @@ Facts trace_program(Request request, const Strings& command, os::Attachment atta
     if (!program.loader.empty() && loader.kind != Library::Missing &&
         !(loader.id == own.find(own.host.windows ? "OpenCL.dll" : "libOpenCL.so.1").id))
         request.app = program.loader;
-    Facts facts = discover(request, story.process);
+    Facts facts = discover(request, story.process, own.host.windows ? AppOrigin::Named : AppOrigin::Observed);
 
     Strings files{program.path};
     append(files, story.process.libraries);

@@ -83,6 +83,9 @@ TrialBuild try_building(const Facts& facts, const Sdk& sdk, const Strings& compi
         return {TrialBuild::BuiltOnly, trial.compiler, "it was not run; scan says why"};
     Job job = loader ? JobMaker(facts).job_for(*loader) : JobMaker(facts).plain_job();
     job.program = output;
+    if (job.user && os::status(output).exists()) // Another account runs it.
+        for (const std::string& path : {output, closed})
+            os::set_mode(path, 0755);
     const Probe run = run_job(job);
     if (run.refusal.has_value())
         return {TrialBuild::BuiltOnly, trial.compiler, "it " + why_unanswered(run)};

@@ -1,9 +1,12 @@
 #include "probe/watch_session.h"
 
 #include "base/paths.h"
+#include "base/ranges.h"
 #include "os/changes.h"
+#include "os/child_rights.h"
 #include "os/files.h"
 #include "os/observer.h"
+#include "os/rights.h"
 #include "os/system.h"
 #include <cstring>
 
@@ -14,16 +17,21 @@ bool WatchSession::is_possible() {
            os::can_make_scratch();
 }
 
-WatchSession::WatchSession(bool reports_all_loads) {
+WatchSession::WatchSession(bool reports_all_loads, std::optional<unsigned> user) {
     os::write_scratch_file(join_path(directory_.path(), watcher::library_name), os::watcher_image());
     // Written out in full, since a full disk would kill a program that touched a hole.
     std::string blank(watcher::record_size, '\0');
     blank[offsetof(watcher::Header, reports_all_loads)] = reports_all_loads ? 1 : 0;
-    const uint32_t owner = os::user_id();
+    const uint32_t owner = user.value_or(os::user_id());
     std::memcpy(&blank[offsetof(watcher::Header, owner)], &owner, sizeof owner);
     const std::string record = join_path(directory_.path(), watcher::record_name);
     os::make_directory(parent_of(record), 0700); // It will hold a program's variables.
     os::write_scratch_file(record, blank);
+    if (user) {
+        os::set_mode(record, 0600);
+        os::give_file_to(*user, record);
+        os::set_mode(parent_of(record), 0711);
+    }
 }
 
 std::string WatchSession::audit_list(const Environment& variables) const {
@@ -35,6 +43,26 @@ std::string WatchSession::audit_list(const Environment& variables) const {
 WatchRecord WatchSession::read() const {
     return parse_watch_record(
         os::text_if_readable(join_path(directory_.path(), watcher::record_name), watcher::record_size));
+}
+
+std::vector<Account> WatchSession::accounts_taken() const {
+    std::vector<Account> accounts;
+    const std::string folder = parent_of(join_path(directory_.path(), watcher::record_name));
+    for (const DirectoryItem& item : os::items_if_readable(folder)) {
+        const Strings parts = split(item.name, watcher::account_separator);
+        if (parts.size() < 3 || parts[0] != watcher::account_label)
+            continue;
+        const auto ids = mapped(Strings(parts.begin() + 1, parts.end()), [](const std::string& part) {
+            return static_cast<unsigned>(parse_number(part).value_or(os::nobody));
+        });
+        Account account = os::account_by_id(ids[0]);
+        // Root's group is one that the program has forgotten to give up, or not yet.
+        account.group = ids[1] == 0 ? account.group : ids[1];
+        account.groups.assign(ids.begin() + 2, ids.end());
+        erase_where(account.groups, [](unsigned group) { return group == 0; });
+        accounts.push_back(account);
+    }
+    return accounts;
 }
 
 } // namespace icd

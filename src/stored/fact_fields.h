@@ -89,11 +89,12 @@ STORED_FIELDS(Request, (Path)search, search_only, (File)app, (Path)root, (Path)h
               (User)user, (Public)process_id);
 STORED_FIELDS(Host, windows, cygwin, offline, (Public)architecture, (Label)name, (Machine)host_name,
               (Public)distribution, (Public)release, (Label)kernel, (File)program, (File)program_for_sudo);
-STORED_FIELDS(Process, user, groups, elevated, caller, (Public, Variable)environment, limits, hard_limits,
+STORED_FIELDS(Process, user, groups, elevated, caller, lowered_from, (Public, Variable)environment, limits, hard_limits,
               (Path)directory, (Path)root, (File)libraries, (File)loader, has_writable_home);
 STORED_FIELDS(BrokenLayer, (Path)path, missing);
-STORED_FIELDS(OpenFolder, (Path)item, exposure);
-STORED_FIELDS(Precautions, (Public, Variable)environment, dropped_library_folders, leave_directory, (Path)vouched);
+STORED_FIELDS(OpenFolder, (Path)item, exposure, (Public)variable);
+STORED_FIELDS(Precautions, (Public, Variable)environment, dropped_library_folders, leave_directory, (Path)vouched,
+              lacks_gate, substitute);
 STORED_FIELDS(DeviceRequest, (File)driver, (Label)platform, type, error, count);
 STORED_FIELDS(DeviceUse, (File)driver, (Label)device);
 STORED_FIELDS(CallFailure, (File)driver, (Public)call, error, is_build, (Label)device, (BuildOptions)options, (Text)log,

@@ -55,7 +55,7 @@ STORED_NAMES(Oddity::Kind, ManyPlatforms, UnsetPlatforms, ManyDevices, UnsetDevi
              LongName);
 STORED_FIELDS(Oddity, kind, claimed);
 STORED_NAMES(Restraint, InImage, ForeignArchitecture, NeedsCygwin, OfAnotherCygwin, Replaceable, LoadsReplaceable,
-             HugeEntry, Leftover, BuiltIn);
+             HugeEntry, Leftover, BuiltIn, NeedsRoot);
 STORED_FIELDS(Death, (Public)signal, status, deadline);
 STORED_NAMES(Probe::Ending, NotRun, Finished, LoadFailed, NotADriver, Crashed, TimedOut);
 STORED_FIELDS(Probe, ending, restraint, refusal, step, death, (Text)load_error, (Text)output, seconds, error,

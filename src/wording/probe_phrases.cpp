@@ -40,6 +40,7 @@ std::string phrase_for(Restraint restraint, const Library& library) {
     case Restraint::LoadsReplaceable: return "an ordinary user could change what it loads";
     case Restraint::Leftover: return "no present adapter uses its package";
     case Restraint::BuiltIn: return "it is built into the program";
+    case Restraint::NeedsRoot: return "it needs rights that the probes must not have here";
     case Restraint::HugeEntry: return "it would read a huge entry into memory";
     }
     return {};

@@ -1,14 +1,17 @@
 """Root runs no code of an ordinary user's, whether or not icd-doctor can foresee the way to it."""
 
 import os
+import platform
 import shutil
+from pathlib import Path
 
 import pytest
 
-from machine import NOBODY, needs_root, system_library
+from machine import NOBODY, POCL, needs_root, system_library
+from traps import MARKS, Trap
 
 pytestmark = needs_root
-MARKS = '#include <stdio.h>\n__attribute__((constructor)) static void f(void) { fopen("%s", "w"); }\n'
+on_x86_64 = pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86-64 has these calls")
 # The driver's probe and the loader's run side by side, so each makes a copy of its own to remove.
 USES_WITHOUT_A_NAME = """#include <dlfcn.h>
 #include <fcntl.h>
@@ -29,34 +32,6 @@ void* clGetExtensionFunctionAddress(const char* name) {
     return 0;
 }
 """
-
-
-class Trap:
-    """A user's library that leaves a mark when it is loaded."""
-
-    def __init__(self, m):
-        self.m, self.home, self.mark = m, m.root / "casey", m.root / "casey/mark"
-        self.home.mkdir()
-        os.chown(self.home, NOBODY.pw_uid, -1)
-
-    def compile(self, path, source, *flags):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        built = self.m.execute(["cc", "-shared", "-fPIC", "-o", path, self.m.write("source.c", source), "-Wl,--no-as-needed", *flags])
-        assert built.returncode == 0, built.stderr
-        return path
-
-    def plant(self, path):
-        os.chown(self.compile(path, MARKS % self.mark), NOBODY.pw_uid, -1)
-        return path
-
-    def driver(self, *flags):
-        library = self.compile(self.m.lib / "libacme.so", "void* clGetExtensionFunctionAddress(const char* name) { return 0; }", *flags)
-        self.m.entry("acme.icd", f"{library}\n")
-
-    def stays_unsprung(self, **env):
-        for command in (["fix", "--write"], ["verify"], ["verify", "acme"], ["isolate", "--each", "--", "true"], ["isolate", "acme", "--", "clinfo"]):
-            self.m.execute(self.m.command(*command), **env)
-            assert not self.mark.exists(), command
 
 
 @pytest.fixture
@@ -160,3 +135,111 @@ def test_a_loose_umask_does_not_open_what_root_compiles(m):
     m.env |= {"CPATH": "/usr/include", "LIBRARY_PATH": str(system_library("libOpenCL.so").parent)}
     for command, words in ((["sdk"], "ran, and saw 1 platform"), (["verify", "--size", "1M"], "1 device passed")):
         assert words in m.execute(["sh", "-c", 'umask 0; exec "$@"', "-", *m.command(*command)]).stdout
+
+
+def helper_is_stopped(m, trap, source, *flags):
+    helper = trap.program(m.root / "helper", source, *flags)
+    m.registered(at_platforms=f"run {helper}")
+    report = m.json("scan")
+    assert report.working() == ["good"] and not trap.mark.exists()
+    return report.only("warning driver-untrusted")
+
+
+def test_a_users_interpreter_of_roots_script(m, trap):
+    interpreter = trap.program(trap.home / "sh", MARKS % trap.mark + "int main() {}", "-static")
+    script = m.write("script", f"#! {interpreter} -e\n", 0o755)
+    assert "belongs to nobody" in helper_is_stopped(m, trap, f'int main() {{ execl("{script}", "", NULL); }}')
+
+
+def test_a_users_dynamic_linker_of_roots_program(m, trap):
+    linker = shutil.copy(next(Path("/").glob("lib*/ld-linux*64.so.*")), trap.home / "ld.so")
+    assert "belongs to nobody" in helper_is_stopped(m, trap, MARKS % trap.mark + "int main() {}", f"-Wl,--dynamic-linker={linker}")
+
+
+def test_a_users_link_to_roots_program(m, trap):
+    (trap.home / "link").symlink_to("/bin/true")
+    assert "belongs to nobody" in helper_is_stopped(m, trap, f'int main() {{ execl("{trap.home}/link", "", NULL); }}')
+
+
+def test_a_users_program_run_by_its_descriptors_name(m, trap):
+    part = trap.program(trap.home / "part", MARKS % trap.mark + "int main() {}", "-static")
+    source = f'int main() {{ dup2(open("{part}", O_RDONLY), 0); execl("/dev/stdin", "", NULL); }}'
+    assert "belongs to nobody" in helper_is_stopped(m, trap, source)
+
+
+def test_a_users_file_made_executable_after_it_was_mapped(m, trap):
+    source = f'''int main() {{ void* code = mmap(0, 4096, PROT_READ, MAP_PRIVATE, open("{trap.plant(trap.home / "code")}", O_RDONLY), 0);
+        if (mprotect(code, 4096, PROT_READ | PROT_EXEC) == 0) creat("{trap.mark}", 0600); }}'''
+    assert "belongs to nobody" in helper_is_stopped(m, trap, source)
+
+
+@pytest.mark.parametrize("step", [
+    pytest.param('long call = 20; asm volatile("int $0x80" : "+a"(call))', id="i386", marks=on_x86_64),
+    pytest.param("syscall(0x40000000 | SYS_getpid)", id="x32", marks=on_x86_64),
+    pytest.param("personality(READ_IMPLIES_EXEC)", id="all readable memory is code"),
+    pytest.param("syscall(SYS_execve, 8, 0, 0)", id="a name that cannot be read"),
+    pytest.param('chroot("lib"); execl("/bin/true", "", NULL)', id="another root directory"),
+])
+def test_what_the_gate_cannot_understand_it_refuses(m, trap, step):
+    source = f'int main() {{ int home = open("{trap.home}", O_PATH); {step}; openat(home, "mark", O_CREAT, 0600); }}'
+    assert "cannot be examined" in helper_is_stopped(m, trap, source)
+
+
+# Each lets every call pass, and then runs its arguments. The first keeps the one listener that a process may have.
+WITHOUT_A_LISTENER = """int main(int count, char** words) {
+    struct sock_filter steps[] = {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0), BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_seccomp, 0, 1),
+                                  BPF_STMT(BPF_RET | BPF_K, %s), BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
+    struct sock_fprog program = {4, steps};
+    int listener = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_NEW_LISTENER, &program);
+    return listener < 0 || fcntl(listener, F_SETFD, 0) || execvp(words[1], words + 1);
+}"""
+
+
+@pytest.fixture(params=["SECCOMP_RET_ALLOW", "SECCOMP_RET_ERRNO | 38"], ids=["listener taken", "seccomp refused"])
+def gateless(m, trap, request):
+    launcher, command = trap.program(m.root / "launcher", WITHOUT_A_LISTENER % request.param), m.command
+    m.command = lambda *words: [str(launcher), *command(*words)]
+    m.registered("good", cache=m.root / "open")
+    for folder in (m.root / "open", m.root / "tmp"):
+        folder.mkdir(exist_ok=True)
+        folder.chmod(0o1777)
+    return m
+
+
+def test_without_a_gate_no_probe_keeps_roots_rights(gateless, trap):
+    gateless.registered(at_platforms=f"open {trap.plant(trap.home / 'plugin.so')}")
+    assert gateless.json("scan").working() == ["acme", "good"] and trap.sprung_by() == NOBODY.pw_uid
+
+
+def test_without_a_gate_a_healthy_machine_is_healthy(gateless):
+    m = gateless
+    (m.vendors / "good.icd").unlink()
+    (m.lib / "libgood.so").unlink()
+    m.entry("pocl.icd", "libpocl.so.2\n")
+    (m.root / "home").chmod(0o700)
+    report = m.json("scan")
+    assert report["findings"] == [] and report.working() == [POCL]
+    assert "1 device passed" in m.run("verify", "--size", "1M").stdout
+    assert "ran, and saw 1 platform" in m.run("sdk", CPATH="/usr/include", LIBRARY_PATH=system_library("libOpenCL.so").parent).stdout
+
+
+def test_without_a_gate_closed_nodes_give_no_false_error(gateless):
+    m, node = gateless, gateless.hardware / "dev/kfd"
+    m.gpu("1002:744c", "amdgpu", ["kfd", "dri/renderD128"])
+    m.fixture("inner.so", m.lib / "libamd_comgr.so.2")
+    m.registered("amd", path=m.lib / "libamdocl64.so", type="gpu", vendor_id=0x1002, needs_node=node, cache=m.root / "open")
+    os.chown(node, 0, 44)
+    node.chmod(0o660)
+    report = m.json("scan")
+    assert not report.problems() and "amd" in report.working()
+    os.chown(node, 0, 0)
+    node.chmod(0o600)
+    report = m.json("scan")
+    assert not report.problems() and "was not probed" in report.text_of("not-examined")
+
+
+def test_where_yama_would_blind_the_gate_no_probe_keeps_roots_rights(m, trap):
+    m.write("kernel/yama/ptrace_scope", "3\n")
+    m.registered(at_platforms=f"open {trap.plant(trap.home / 'plugin.so')}")
+    m.execute(["unshare", "--mount", "sh", "-c", 'mount --bind kernel /proc/sys/kernel && exec "$@"', "-", *m.command("scan")])
+    assert trap.sprung_by() == NOBODY.pw_uid

@@ -10,6 +10,11 @@ constexpr const char* library_name = "icd-doctor-watcher.so";
 constexpr const char* record_name = "private/record"; ///< Below the library's folder.
 constexpr size_t record_size = 4 << 20;
 
+// Before a process of root's takes another account, it makes a folder beside the record. The name is this label, the
+// user, the group and the other groups. The process can write the record afterwards, but cannot take that back.
+constexpr const char* account_label = "account";
+constexpr char account_separator = ':';
+
 // After the header come events: a mark, the kind, and then the process's number and each field after a separator.
 // Zero bytes are gaps, left by a process that died while it wrote.
 constexpr char event_mark = '\x1e';
@@ -24,7 +29,7 @@ enum class Event : char {
     Executed = 'x',     ///< A program, the PATH or directory to find it by, and an Escape. It is of no one process.
 
     // Each of these begins with a Moment.
-    Setting = 'p',  ///< The program, its directory, the loader that it called, and its process id.
+    Setting = 'p',  ///< The program, its directory, the loader that it called, its process id and its effective user.
     Variable = 'v', ///< NAME=value.
     Library = 'l',  ///< The path of one that is loaded.
     Limit = 'r',    ///< Its name in limits.conf, and its soft limit or -1.

@@ -136,6 +136,38 @@ bool is_record_in_sight() {
     return system_call(SYS_faccessat, AT_FDCWD, reinterpret_cast<long>(record_path)) == 0;
 }
 
+void note_account(uint32_t user) {
+    if (!record || record->owner != 0)
+        return;
+    constexpr size_t longest_name = 255;
+    char path[sizeof record_path + longest_name];
+    size_t end = 0;
+    for (size_t i = 0; record_path[i] != '\0'; ++i) {
+        path[i] = record_path[i];
+        end = path[i] == '/' ? i + 1 : end;
+    }
+    const size_t limit = end + longest_name;
+    const auto add = [&](const char* text) {
+        while (*text != '\0')
+            path[end++] = *text++;
+    };
+    const auto add_id = [&](int64_t id) {
+        if (const Field digits(id); end + 1 + length_of(digits.text()) <= limit) { // Further groups are left out.
+            path[end++] = account_separator;
+            add(digits.text());
+        }
+    };
+    add(account_label);
+    add_id(user);
+    add_id(system_call(SYS_getegid));
+    uint32_t groups[256];
+    const long count = system_call(SYS_getgroups, sizeof groups / sizeof *groups, reinterpret_cast<long>(groups));
+    for (long i = 0; i < count; ++i)
+        add_id(groups[i]);
+    path[end] = '\0';
+    system_call(SYS_mkdirat, AT_FDCWD, reinterpret_cast<long>(path), 0700);
+}
+
 uint32_t process_number() {
     return own_number;
 }

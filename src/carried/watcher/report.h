@@ -46,4 +46,7 @@ uint32_t process_number();
 
 void report(Event event, std::initializer_list<Field> fields);
 
+/// Says, while it still can, that this process of root's is about to become that user.
+void note_account(uint32_t user);
+
 } // namespace icd::watcher

@@ -26,6 +26,10 @@ int (*real_execv)(const char*, char* const*);
 int (*real_execvp)(const char*, char* const*);
 int (*real_spawn)(int*, const char*, const void*, const void*, char* const*, char* const*);
 int (*real_spawnp)(int*, const char*, const void*, const void*, char* const*, char* const*);
+int (*real_setuid)(uid_t);
+int (*real_seteuid)(uid_t);
+int (*real_setreuid)(uid_t, uid_t);
+int (*real_setresuid)(uid_t, uid_t, uid_t);
 
 /// A program may hold the C library's variable itself. It is null until that library has started.
 char** variables_now(bool has_started) {
@@ -105,6 +109,14 @@ int spawn(int* id, const char* path, const void* actions, const void* attributes
     return Real(id, path, actions, attributes, arguments, variables);
 }
 
+template <auto& Real, class... Ids>
+int change_user(Ids... ids) {
+    for (const uid_t id : {ids...})
+        if (id != 0 && id != static_cast<uid_t>(-1))
+            note_account(id);
+    return Real(ids...);
+}
+
 void report_exit(int status, void* /*data*/) {
     if (system_call(SYS_getpid) == asking_process) // A forked child inherits this handler.
         report(Event::Exited, {int64_t{status & 0xff}});
@@ -132,6 +144,10 @@ void watch_c_library(const link_map& object) {
     }
     redirect(object, "posix_spawn", spawn<real_spawn>, real_spawn);
     redirect(object, "posix_spawnp", spawn<real_spawnp>, real_spawnp);
+    redirect(object, "setuid", static_cast<decltype(real_setuid)>(change_user<real_setuid>), real_setuid);
+    redirect(object, "seteuid", static_cast<decltype(real_seteuid)>(change_user<real_seteuid>), real_seteuid);
+    redirect(object, "setreuid", static_cast<decltype(real_setreuid)>(change_user<real_setreuid>), real_setreuid);
+    redirect(object, "setresuid", static_cast<decltype(real_setresuid)>(change_user<real_setresuid>), real_setresuid);
 }
 
 const link_map* object_at(const void* address) {
@@ -164,8 +180,8 @@ void report_setting(Moment moment, const void* loader) {
     static char directory[4096];
     system_call(SYS_getcwd, reinterpret_cast<long>(directory), sizeof directory);
     asking_process = system_call(SYS_getpid);
-    report(Event::Setting,
-           {number, path_of(program), directory, loader ? path_of(object_at(loader)) : "", asking_process});
+    report(Event::Setting, {number, path_of(program), directory, loader ? path_of(object_at(loader)) : "",
+                            asking_process, system_call(SYS_geteuid)});
     for (char** variable = variables_now(loader != nullptr); variable && *variable; ++variable)
         report(Event::Variable, {number, *variable});
     for (const link_map* object = program->l_next; object; object = object->l_next)

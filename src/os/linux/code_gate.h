@@ -1,10 +1,8 @@
 // Lets a supervisor refuse each file that a child is about to map as code.
 #pragma once
 
+#include "os/linux/code_judge.h"
 #include "os/posix/descriptor.h"
-#include "os/process.h"
-
-#include <set>
 
 namespace icd::os {
 
@@ -13,24 +11,27 @@ namespace icd::os {
 /// Made before the fork; each side then calls its own half.
 class CodeGate {
 public:
-    CodeGate();
+    explicit CodeGate(const CodeGuard& guard);
 
-    void close_on_worker();
-    /// Returns whether the gate is in force. It needs Linux 5.5, /proc, and a sandbox that allows seccomp.
+    /// It takes Linux 5.5, /proc, and a sandbox that allows a seccomp listener and has none of its own.
+    /// This tries, so call it in a process that is about to exit.
+    static bool can_be_installed();
+
+    /// Throws Failure, so that no worker goes on unguarded.
+    void install_in_worker();
+    /// Returns false if the worker could not install it.
     bool take_over_in_supervisor();
 
-    /// Readable while a process waits at the gate. Negative if there is no gate.
+    /// Readable while a process waits at the gate.
     int descriptor() const { return listener_.get(); }
     /// Lets that process through, or returns false and leaves it waiting to be killed.
-    bool admit_next(const CodeGuard& guard);
+    bool admit_next();
 
 private:
-    bool admits(const std::string& link, const FileInfo& info, bool is_descriptor, const CodeGuard& guard);
-
+    CodeJudge judge_;
     Descriptor workers_end_;
     Descriptor supervisors_end_;
     Descriptor listener_;
-    std::set<FileId> admitted_;
 };
 
 } // namespace icd::os

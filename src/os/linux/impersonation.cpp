@@ -3,9 +3,12 @@
 #include "base/ranges.h"
 #include "os/files.h"
 #include "os/interrupts.h"
+#include "os/linux/choosers.h"
+#include "os/linux/kernel_supplement.h"
 #include "os/linux/other_process.h"
 #include "os/posix/descriptor.h"
 #include "os/posix/flavour.h"
+#include "os/rights.h"
 #include "os/system.h"
 
 #include <array>
@@ -19,6 +22,7 @@
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
+#include <sys/xattr.h>
 
 namespace icd::os {
 namespace {
@@ -26,9 +30,11 @@ namespace {
 constexpr size_t largest_answer = 64 << 20;
 
 Strings impersonated_files;
+std::optional<Account> lowered_account;
 
 struct Target {
     Account account;
+    std::vector<Account> choosers = {}; ///< Of its setting, as far as that can be told from outside.
     Environment environment = {};
     std::optional<Limits> limits = {};
     std::optional<uint64_t> capabilities = {};
@@ -46,7 +52,19 @@ Strings fields_after(const std::string& text, const std::string& label) {
                : words(text.substr(at + 1 + label.size(), text.find('\n', at + 1) - at - 1 - label.size()));
 }
 
-Target read_target(uint64_t id) {
+std::string file_capabilities_of(const std::string& program) {
+    std::string value(64, '\0');
+    const ssize_t size = getxattr(program.c_str(), "security.capability", value.data(), value.size());
+    return value.substr(0, static_cast<size_t>(std::max<ssize_t>(size, 0)));
+}
+
+/// ld.so(8) lists what it ignores for a program that gained rights. /proc still shows those variables.
+bool is_ignored_in_secure_execution(const std::string& name) {
+    return starts_with(name, "LD_") || has(words("GCONV_PATH GLIBC_TUNABLES LOCPATH NLSPATH TMPDIR"), name);
+}
+
+/// Nothing if it started another program meanwhile, so that the setting may not belong to the credentials.
+std::optional<Target> read_target(uint64_t id) {
     const std::string folder = format("/proc/{}", id);
     const Descriptor held(
         open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)); // The number may pass to another process.
@@ -68,14 +86,26 @@ Target read_target(uint64_t id) {
             return static_cast<unsigned>(parse_number(word).value_or(UINT32_MAX));
         });
     };
-    Target target{{"", "", numbers("Uid:").at(1), numbers("Gid:").at(1), numbers("Groups:")}};
-    target.account.name = std::to_string(target.account.id);
-    target.capabilities = parse_number(fields_after(state, "CapEff:").at(0), 16).value_or(0);
+    const Credentials credentials{numbers("Uid:"),
+                                  numbers("Gid:"),
+                                  numbers("Groups:"),
+                                  text_of("auxv"),
+                                  text_if_readable(format("/proc/self/fd/{}/uid_map", held.get()), 1 << 16),
+                                  file_capabilities_of(format("/proc/self/fd/{}/exe", held.get())),
+                                  Descriptor(openat(held.get(), "ns/user", O_RDONLY | O_CLOEXEC)),
+                                  Descriptor(ioctl(open_part("ns/mnt", O_RDONLY).get(), NS_GET_USERNS))};
+    Target target{credentials.effective_account(), choosers_of(credentials)};
+    // Capabilities in another user namespace give no rights in ours.
+    target.capabilities = elevated() && !credentials.has_our_user_namespace()
+                              ? 0
+                              : parse_number(fields_after(state, "CapEff:").at(0), 16).value_or(0);
     for (const std::string& line : words(text_of("environ"), {"\0", 1}))
-        if (const size_t equals = line.find('='); equals != std::string::npos)
+        if (const size_t equals = line.find('=');
+            equals != std::string::npos && equals > 0 &&
+            !(credentials.is_secure_execution() && is_ignored_in_secure_execution(line.substr(0, equals))))
             target.environment.emplace(line.substr(0, equals), line.substr(equals + 1));
     target.mapped_files =
-        mapped(parse_code_mappings(text_of("maps")), [](const CodeMapping& code) { return code.path; });
+        mapped(parse_code_mappings(text_of("maps")), [](const FileMapping& code) { return code.path; });
     const auto soft = [text = text_of("limits")](const char* label) {
         return parse_number(fields_after(text, label).at(0));
     };
@@ -85,8 +115,7 @@ Target read_target(uint64_t id) {
     const auto differs = [](const Descriptor& theirs, const std::string& ours) {
         return !(status(format("/proc/self/fd/{}", theirs.get())).id == status(ours).id);
     };
-    constexpr unsigned long owning_namespace = _IO(0xb7, 1); // NS_GET_USERNS, newer than some headers.
-    Descriptor owner(ioctl(open_part("ns/mnt", O_RDONLY).get(), owning_namespace));
+    Descriptor owner(ioctl(open_part("ns/mnt", O_RDONLY).get(), NS_GET_USERNS));
     // Root needs no rights from it, and must take none with it.
     if (owner && !elevated() && differs(owner, "/proc/self/ns/user"))
         target.namespaces.push_back(std::move(owner));
@@ -96,17 +125,17 @@ Target read_target(uint64_t id) {
     if (Descriptor root = open_part("root", O_PATH); !target.namespaces.empty() || differs(root, "/"))
         target.root = std::move(root);
     target.directory = open_part("cwd", O_PATH);
+    if (text_of("auxv") != credentials.auxiliary_vector)
+        return std::nullopt;
     return target;
 }
 
 /// Its files need not include ours, and nothing in them may get a way to write to ours.
 void run_from_sealed_copy() {
-    constexpr unsigned allow_sealing = 2;
-    constexpr int add_seals = 1033;
-    constexpr int all_seals = 15;
-    const Descriptor copy(static_cast<int>(syscall(SYS_memfd_create, "icd-doctor", allow_sealing)));
+    constexpr int all_seals = F_SEAL_SEAL | F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_WRITE;
+    const Descriptor copy(static_cast<int>(syscall(SYS_memfd_create, "icd-doctor", MFD_ALLOW_SEALING)));
     if (!copy || !write_all(copy.get(), read_file("/proc/self/exe", SIZE_MAX).value_or("")) ||
-        fcntl(copy.get(), add_seals, all_seals) != 0)
+        fcntl(copy.get(), F_ADD_SEALS, all_seals) != 0)
         fail("copy", "icd-doctor into memory");
     set_executable_path(format("/proc/self/fd/{}", fcntl(copy.get(), F_DUPFD_CLOEXEC, 10)));
 }
@@ -137,7 +166,22 @@ void keep_only(uint64_t capabilities) {
         fail("give up", "our capabilities");
 }
 
+/// Call it once the target's files are in view, and before anything is loaded from them.
+void lower_rights(const Target& target, const Strings& own_libraries) {
+    std::vector<Account> choosers = target.choosers;
+    if (target.root && target.account.id == 0 && choosers.empty())
+        choosers = choosers_of_system_files(own_libraries);
+    const Account account = least_privileged(choosers).value_or(target.account);
+    const auto lacks = [&](unsigned group) { return group != account.group && !has(account.groups, group); };
+    if (account.id != target.account.id || lacks(target.account.group) || any_of(target.account.groups, lacks))
+        lowered_account = target.account;
+    become(account);
+}
+
 void take_on(const Target& target) {
+    Strings own_libraries = mapped(parse_code_mappings(text_if_readable("/proc/self/maps", 4 << 20)),
+                                   [](const FileMapping& code) { return code.path; });
+    erase_where(own_libraries, [](const std::string& path) { return path == executable_path(); });
     const bool was_root = elevated();
     setsid();
     const Descriptor nowhere(open("/dev/null", O_RDWR | O_CLOEXEC));
@@ -155,16 +199,14 @@ void take_on(const Target& target) {
     if (target.limits)
         set_limits(*target.limits);
     if (was_root)
-        become(target.account);
+        lower_rights(target, own_libraries);
     if (target.capabilities)
         keep_only(*target.capabilities);
     if (!target.namespaces.empty())
         continue_in_child();
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     impersonated_files = target.mapped_files;
-    clearenv();
-    for (const auto& [name, value] : target.environment)
-        set_variable(name, value);
+    set_examined_environment(target.environment);
 }
 
 enum class Outcome : char { Done = 'D', Misused = 'U', Failed = 'F' };
@@ -222,6 +264,7 @@ std::string run_as_user(const std::string& name, const Work& work) {
     if (!elevated() && account->id != user_id())
         throw Failure(format("only root may examine as {}; run this with sudo", name));
     return run_as({*account,
+                   {},
                    {{"HOME", account->home},
                     {"USER", account->name},
                     {"LOGNAME", account->name},
@@ -230,11 +273,18 @@ std::string run_as_user(const std::string& name, const Work& work) {
 }
 
 std::string run_as_process(uint64_t id, const Work& work) {
-    return run_as(read_target(id), work);
+    for (int tries_left = 8; tries_left > 0; --tries_left)
+        if (auto target = read_target(id))
+            return run_as(std::move(*target), work);
+    throw Failure(format("process {} keeps starting other programs, so it cannot be read", id));
 }
 
 Strings files_of_impersonated() {
     return impersonated_files;
+}
+
+std::optional<Account> lowered_account_of_impersonated() {
+    return lowered_account;
 }
 
 } // namespace icd::os

@@ -13,13 +13,13 @@
 namespace icd::os {
 namespace {
 
-std::vector<CodeMapping> code_mappings(const std::string& folder) {
+std::vector<FileMapping> code_mappings(const std::string& folder) {
     return parse_code_mappings(text_if_readable(folder + "/maps", 4 << 20));
 }
 
-std::string file_at(const std::vector<CodeMapping>& mappings, uint64_t address) {
-    const CodeMapping* found =
-        first_where(mappings, [&](const CodeMapping& m) { return address >= m.start && address < m.end; });
+std::string file_at(const std::vector<FileMapping>& mappings, uint64_t address) {
+    const FileMapping* found =
+        first_where(mappings, [&](const FileMapping& m) { return address >= m.start && address < m.end; });
     return found ? found->path : "";
 }
 
@@ -32,19 +32,29 @@ std::string target_of(const std::string& link) {
     return if_readable([&] { return read_link(link); }).value_or("");
 }
 
-} // namespace
-
-std::vector<CodeMapping> parse_code_mappings(const std::string& maps) {
-    std::vector<CodeMapping> mappings;
+std::vector<FileMapping> parse_file_mappings(const std::string& maps) {
+    std::vector<FileMapping> mappings;
     for (const std::string& line : words(maps, "\n")) {
-        const size_t dash = line.find('-');
-        const size_t space = line.find(' ');
-        if (contains(line, "/") && line[space + 3] == 'x')
-            mappings.push_back({parse_number(line.substr(0, dash), 16).value_or(0),
-                                parse_number(line.substr(dash + 1, space - dash - 1), 16).value_or(0),
-                                line.substr(line.find('/'))});
+        const size_t slash = line.find('/');
+        // The range, the rights, the offset, the device and the inode come before the path.
+        const Strings fields = slash == std::string::npos ? Strings() : words(line.substr(0, slash), " ");
+        if (const Strings ends = fields.size() == 5 ? split(fields[0], '-') : Strings(); ends.size() == 2)
+            mappings.push_back({parse_number(ends[0], 16).value_or(0), parse_number(ends[1], 16).value_or(0),
+                                line.substr(slash), parse_number(fields[4]).value_or(0), contains(fields[1], "x")});
     }
     return mappings;
+}
+
+} // namespace
+
+std::vector<FileMapping> parse_code_mappings(const std::string& maps) {
+    std::vector<FileMapping> mappings = parse_file_mappings(maps);
+    erase_where(mappings, [](const FileMapping& mapping) { return !mapping.is_executable; });
+    return mappings;
+}
+
+std::vector<FileMapping> OtherProcess::file_mappings() const {
+    return parse_file_mappings(text_if_readable(folder_ + "/maps", SIZE_MAX));
 }
 
 std::string OtherProcess::bytes_at(uint64_t address, size_t count) const {
@@ -82,7 +92,7 @@ std::string OtherProcess::code_at(uint64_t address) const {
 }
 
 std::string OtherProcess::code_behind(uint64_t address, uint64_t stack) const {
-    const std::vector<CodeMapping> mappings = code_mappings(folder_);
+    const std::vector<FileMapping> mappings = code_mappings(folder_);
     std::string innermost = file_at(mappings, address);
     const std::string frames = innermost.empty() || is_runtime(innermost) ? bytes_at(stack, 16 << 10) : "";
     for (size_t at = 0; at < frames.size(); at += sizeof(void*))

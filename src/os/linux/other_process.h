@@ -7,18 +7,24 @@
 
 namespace icd::os {
 
-struct CodeMapping {
+struct FileMapping {
     uint64_t start;
     uint64_t end;
     std::string path;
+    uint64_t inode;
+    bool is_executable;
 };
 
 /// The files mapped as code, from the text of /proc/PID/maps.
-std::vector<CodeMapping> parse_code_mappings(const std::string& maps);
+std::vector<FileMapping> parse_code_mappings(const std::string& maps);
 
 class OtherProcess {
 public:
     explicit OtherProcess(pid_t thread) : folder_(format("/proc/{}", thread)) {}
+
+    const std::string& folder() const { return folder_; }
+    /// Code or not. Empty if they cannot be read.
+    std::vector<FileMapping> file_mappings() const;
 
     std::string bytes_at(uint64_t address, size_t count) const;
     std::string string_at(uint64_t address) const;

@@ -20,10 +20,10 @@ namespace icd::os {
 namespace {
 
 /// Serves the gate until a signal comes, and returns that. A refusal counts as SIGTERM.
-int next_signal(const Descriptor& signals, CodeGate& gate, const CodeGuard& guard) {
+int next_signal(const Descriptor& signals, CodeGate& gate) {
     std::array<pollfd, 2> watched{{{signals.get(), POLLIN, 0}, {gate.descriptor(), POLLIN, 0}}};
     while (poll(watched.data(), watched.size(), -1) < 0 || watched[0].revents == 0) {
-        if ((watched[1].revents & POLLIN) != 0 && !gate.admit_next(guard))
+        if ((watched[1].revents & POLLIN) != 0 && !gate.admit_next())
             return SIGTERM;
         if ((watched[1].revents & POLLHUP) != 0)
             watched[1].fd = -1;
@@ -94,7 +94,7 @@ void supervise_descendants(const std::optional<CodeGuard>& guard, const Observer
     adopt_orphans();
     std::optional<CodeGate> gate;
     if (guard)
-        gate.emplace();
+        gate.emplace(*guard);
     std::optional<Tracer> tracer;
     if (observer)
         tracer.emplace(observer);
@@ -106,17 +106,17 @@ void supervise_descendants(const std::optional<CodeGuard>& guard, const Observer
         if (worker < 0 && guard)
             fail("start", "a supervisor");
         if (gate)
-            gate->close_on_worker();
+            gate->install_in_worker();
         if (tracer)
             tracer->wait_in_worker();
         return;
     }
-    const bool guards = guard && gate && gate->take_over_in_supervisor();
+    const bool guards = gate && gate->take_over_in_supervisor();
     const Descriptor signals(guards ? signalfd(-1, &awaited, SFD_CLOEXEC) : -1);
     if (tracer)
         tracer->attach(worker);
-    const int status = outlive(
-        worker, tracer, [&] { return signals ? next_signal(signals, *gate, *guard) : sigwaitinfo(&awaited, nullptr); });
+    const int status =
+        outlive(worker, tracer, [&] { return signals ? next_signal(signals, *gate) : sigwaitinfo(&awaited, nullptr); });
     if (WIFSIGNALED(status)) {
         prctl(PR_SET_DUMPABLE, 0);
         std::signal(WTERMSIG(status), SIG_DFL);

@@ -14,6 +14,14 @@ bool is_system_group(unsigned id);
 /// Children are started from this file from now on.
 void set_executable_path(const std::string& path);
 
+/// From now on `environment` returns these, while our own C library sees no variables.
+void set_examined_environment(const Environment& variables);
+
+/// Moves a child's result channel from the number at which it arrives to a private one.
+void take_result_channel();
+/// Puts a copy back at that number for the program that the child is about to become, or withdraws it.
+void offer_result_channel(bool is_offered);
+
 bool has_access_list(const std::string& path);
 
 /// Nothing if they cannot all be read.

@@ -147,19 +147,6 @@ Termination not_started() {
     return {Termination::NotStarted, errno == ENOENT ? 127 : 126, std::strerror(errno), ""};
 }
 
-/// A helper that a driver or a compiler starts would wait for ever on a folder that does not answer.
-Command without_dead_folders(Command command) {
-    const Environment variables = command.variables();
-    const auto is_dead = [](const std::string& folder) { return status(folder).kind == FileKind::Unknown; };
-    if (Strings folders = split(value_of(variables, "PATH").value_or(""), ':'); any_of(folders, is_dead)) {
-        erase_where(folders, is_dead);
-        command.environment["PATH"] = join(folders, ":");
-    }
-    if (is_dead(value_of(variables, "TMPDIR").value_or("")))
-        command.environment["TMPDIR"] = std::nullopt;
-    return command;
-}
-
 /// A launcher may leave the program running behind it, so this waits for every descendant. Returns false if it had to
 /// end any.
 bool outwait(pid_t child, double seconds, int& status) {
@@ -311,13 +298,24 @@ void begin_child(const std::optional<CodeGuard>& guard, const Observer& observer
     setrlimit(RLIMIT_CORE, &no_core);
     if (guard) // What a driver compiles for root must not be open to others.
         umask(umask(0) | S_IWGRP | S_IWOTH);
+    take_result_channel();
+    supervise_descendants(guard, observer);
+}
+
+void take_result_channel() {
     // Away from the low numbers, which careless drivers write to or close.
     child_results = fcntl(result_descriptor, F_DUPFD_CLOEXEC, 19);
     if (child_results < 0)
         child_results = result_descriptor;
     else
         close(result_descriptor);
-    supervise_descendants(guard, observer);
+}
+
+void offer_result_channel(bool is_offered) {
+    if (is_offered)
+        dup2(child_results, result_descriptor);
+    else if (child_results != result_descriptor)
+        close(result_descriptor);
 }
 
 void send_result(std::string_view bytes) {

@@ -8,6 +8,7 @@
 #include "os/read_failures.h"
 
 #include <algorithm>
+#include <array>
 #include <csignal>
 #include <cstdlib>
 #include <grp.h>
@@ -21,6 +22,7 @@ namespace {
 
 std::string started_as;
 std::string replacement_path;
+std::optional<Environment> examined_environment;
 
 /// Calls `visit` with each resource and its member of Limits.
 template <class SomeLimits, class Visit>
@@ -70,8 +72,10 @@ Strings arguments(int count, char** values) {
 }
 
 Environment environment() {
+    if (examined_environment)
+        return *examined_environment;
     Environment variables;
-    for (char** entry = environ; *entry; ++entry)
+    for (char** entry = environ; entry && *entry; ++entry) // clearenv leaves no list at all.
         if (const char* equals = std::strchr(*entry, '='))
             variables.emplace(std::string(*entry, static_cast<size_t>(equals - *entry)), equals + 1);
     return variables;
@@ -79,6 +83,12 @@ Environment environment() {
 
 void set_variable(const std::string& name, const std::string& value) {
     setenv(name.c_str(), value.c_str(), 1);
+}
+
+void set_examined_environment(const Environment& variables) {
+    static std::array<char*, 1> none{};
+    environ = none.data();
+    examined_environment = variables;
 }
 
 void set_executable_path(const std::string& path) {

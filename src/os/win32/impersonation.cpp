@@ -16,4 +16,8 @@ Strings files_of_impersonated() {
     return {};
 }
 
+std::optional<Account> lowered_account_of_impersonated() {
+    return std::nullopt;
+}
+
 } // namespace icd::os
