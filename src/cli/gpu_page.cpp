@@ -8,7 +8,7 @@
 namespace icd {
 namespace {
 
-std::string spelled(const Support& support) {
+std::string describe_support(const Support& support) {
     const Vendor& vendor = *find_vendor(support.vendor);
     return format("{}{}{}", vendor.title.empty() ? vendor.id : vendor.title,
                   support.first.empty() ? "" : format(" from {}", support.first),
@@ -33,7 +33,7 @@ std::string gpu_page() {
         const std::string source = format("{} ({})", row.source.name, row.source.date);
         add_once(sources, source);
         page += format("| {} {} | {} | {} | {} | {} |\n", row.maker, row.name, listed(row.modules, "or"),
-                       row.drivers.empty() ? "none" : join(mapped(row.drivers, spelled), "; "),
+                       row.drivers.empty() ? "none" : join(mapped(row.drivers, describe_support), "; "),
                        !row.has_rusticl         ? "no"
                        : row.first_mesa.empty() ? "yes"
                                                 : format("from {}", row.first_mesa),

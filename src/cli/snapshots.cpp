@@ -37,7 +37,7 @@ std::string bytes_of_snapshot_file(const std::string& path) {
 Snapshot snapshot_of(Facts facts, const std::vector<DeviceTest>& tests) {
     Strings names = relevant_variables();
     append(names, scheduler_variables());
-    names.emplace_back("HOME");
+    append(names, {"HOME", "SHELL"});
     Environment kept;
     for (const std::string& name : names)
         if (const auto value = facts.process.variable(name))
@@ -54,7 +54,10 @@ Snapshot load_snapshot(const std::string& path) {
     const auto streamed = os::read_stream(path, largest_snapshot + 1);
     const std::string bytes = streamed ? *streamed : bytes_of_snapshot_file(path);
     try {
-        return decode_snapshot(bytes);
+        Snapshot snapshot = decode_snapshot(bytes);
+        snapshot.facts.host.program.clear();
+        snapshot.facts.host.program_for_sudo.clear();
+        return snapshot;
     } catch (const Failure& failure) {
         throw Failure(format("cannot use {}: {}.", path, failure.what()));
     }

@@ -11,9 +11,8 @@ Finding describe_dropped_folder(const Facts& facts, const OpenFolder& folder) {
     return {Code::DriverUntrusted,
             is_absolute(folder.item) ? Severity::Warning : Severity::Note,
             {Subject::Variable, folder.variable},
-            format("root's probes went without {} of {}, because {}",
-                   folder.item.empty() ? "the empty item" : "the item " + folder.item, folder.variable,
-                   describe(folder.exposure)),
+            format("{} was left out of {} for root's probes, because {}",
+                   folder.item.empty() ? "an empty item" : folder.item, folder.variable, describe(folder.exposure)),
             {format("Root's own programs load whatever a user puts there.{}",
                     folder.item.empty() ? " An empty item stands for the current directory." : "")},
             {folder.variable == "LD_LIBRARY_PATH" ? library_path_advice(facts, folder.item)

@@ -114,3 +114,18 @@ def test_a_disabled_driver_that_an_installer_brings_back_is_noticed(m, entry):
     assert "--disable" in m.json("scan").only("warning driver-returned")
     m.run("fix", "--write", "--disable", "acme")
     assert not m.json("scan").problems() and m.seen() == ["other"]
+
+
+def test_a_snapshot_chooses_no_program(m):
+    for name, key, value in (("icd-malformed", "host", {"program": "/sbin/reboot", "program_for_sudo": "/sbin/reboot"}), ("wrong-platform", "program", {})):
+        snapshot = json.loads((SAMPLE.parent / f"{name}.json").read_text().replace('"strict"', '"/sbin/reboot"'))
+        snapshot["facts"][key].update(value)
+        commands = [c for f in replay("scan", "--from", m.write("case.json", json.dumps(snapshot)), status=1)["findings"] for c in f["commands"]]
+        assert commands and all(c.startswith("icd-doctor ") and "reboot" not in c for c in commands), commands
+
+
+def test_commands_are_spelled_for_fish_where_that_is_the_shell(m):
+    m.registered()
+    report = m.json("scan", status=1, OCL_ICD_VENDORS="/nowhere", SHELL="/usr/bin/fish")
+    [command] = report["findings"][0]["commands"]
+    assert m.execute(["fish", "--no-config", "-c", f"{command}; printenv OCL_ICD_VENDORS; echo gone"], OCL_ICD_VENDORS="/nowhere").stdout == "gone\n"
