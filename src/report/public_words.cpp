@@ -13,7 +13,7 @@ namespace {
 constexpr std::string_view system_words =
     "admin administrator all alternatives app appdata application applications apps bash bashrc bin boot build cache "
     "cdrom cgroup common conf config cwd cygdrive cygwin data debug default desktop dev disk doc documents downloads "
-    "dri environment etc export file files firmware flatpak fs gpfs home host icd include install kernel ld lib "
+    "dri environment etc export file files firmware fish flatpak fs gpfs home host icd include install kernel ld lib "
     "libexec libs local localhost lustre mapper media mnt modules mqueue net nfs nix opt org origin people platform "
     "proc profile program programdata programs public release roaming root run runtime sbin scratch self share shared "
     "shm snap software src srv state store sw sys system systemd systemroot syswow temp test tmp tools user users usr "
