@@ -27,6 +27,8 @@ const std::vector<Setting> settings{[](Facts&) {},
                                         facts.hardware.sandbox = "Docker";
                                         facts.host.distribution = "ubuntu";
                                         facts.request.vendors_dir.clear();
+        for (EntrySource& source : facts.sources) // A Dockerfile's line writes here, and the shell itself would do it.
+            source.path = "/dev/null/vendors";
                                     },
                                     [](Facts& facts) {
                                         facts.hardware.sandbox = "Flatpak";
@@ -90,6 +92,9 @@ protected:
     }
 
     std::string words_run_by(const std::string& shell, const std::string& line) const {
+        for (const char* redirection : {" > /", " > '/"})
+            if (contains(line, redirection) && !contains(line, format("{}dev/null/", redirection)))
+                throw Failure("this line would write a real file: " + line);
         const std::string script = join_path(stubs.path(), "script");
         os::write_scratch_file(script, format("cd {}\n{}\n", stubs.path(), line));
         const Strings start =
