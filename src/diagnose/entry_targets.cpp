@@ -144,8 +144,9 @@ void EntryJudge::judge_missing(const Target& target) {
             {"Remove the entry, or leave it: it does no harm as it stands."});
     }
     const std::string outcome =
-        adopted     ? format("The driver is at {}. Programs lose {}.", successor->path(),
-                             devices_phrase(successor->probe, "whatever it offers"))
+        adopted || (successor && served_[successor] == &entry_)
+            ? format("The driver is at {}. Programs lose {}.", successor->path(),
+                     devices_phrase(successor->probe, "whatever it offers"))
         : successor ? format("{} already registers {}.",
                              served_[successor] ? served_[successor]->name : "Another entry", successor->id)
                     : "No such driver is installed. Loaders skip the entry, and shared images carry such entries on "

@@ -61,8 +61,9 @@ void read_targets(SystemView& view, const EntrySource& source, Entry& entry) {
     const IcdText text = exact ? IcdText{{first_line}, {}} : parse_icd_text(*entry.bytes);
     entry.flaws = text.flaws;
     entry.commented_out = text.commented_out;
-    constexpr size_t most_names = 32;
-    for (size_t i = 0; i < std::min(text.names.size(), most_names); ++i)
+    if (text.names.size() > most_names_in_an_entry)
+        entry.flaws.push_back(Flaw::TooManyNames);
+    for (size_t i = 0; i < std::min(text.names.size(), most_names_in_an_entry); ++i)
         add_target(view, source, text.names[i], entry);
 }
 

@@ -3,6 +3,7 @@
 #include "base/paths.h"
 #include "base/ranges.h"
 #include "discover/gpu_details.h"
+#include "discover/process.h"
 #include "knowledge/generations.h"
 #include "knowledge/gpu_makers.h"
 #include "knowledge/sandboxes.h"
@@ -18,11 +19,6 @@ unsigned hexadecimal(const std::string& text) {
 
 const GpuMaker* maker_on_pci(unsigned vendor) {
     return first_where(gpu_makers(), [&](const GpuMaker& maker) { return vendor != 0 && maker.pci_vendor == vendor; });
-}
-
-bool mode_admits(const FileInfo& info, unsigned user, const std::vector<unsigned>& groups) {
-    const unsigned shift = info.owner == user ? 6 : has(groups, info.group) ? 3 : 0;
-    return user == 0 || (info.mode >> shift & 6) == 6;
 }
 
 /// Reads sysfs, /proc and /dev.

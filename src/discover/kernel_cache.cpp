@@ -5,6 +5,7 @@
 #include "discover/process.h"
 #include "os/files.h"
 #include "os/read_failures.h"
+#include "os/system.h"
 
 namespace icd {
 namespace {
@@ -23,7 +24,7 @@ std::string first_root_owned_folder(const std::string& cache) {
 
 std::optional<KernelCache> inspect_kernel_cache(const SystemView& view, const Vendor& vendor) {
     const Strings variables{std::string(vendor.cache_variable), "XDG_CACHE_HOME", "HOME"};
-    if (!vendor.vital_cache || view.host.offline || view.host.windows)
+    if (!vendor.vital_cache || view.host.offline || view.host.windows || view.process.lowered_from)
         return std::nullopt;
     KernelCache cache;
     const std::string* set = first_where(
@@ -44,8 +45,13 @@ std::optional<KernelCache> inspect_kernel_cache(const SystemView& view, const Ve
     }
     const FileInfo info = os::status(existing);
     const os::Volume volume = os::volume_of(existing);
-    if (info.kind != FileKind::Directory || !os::can_write(existing)) {
-        const bool is_roots = info.owner == 0 && is_within(existing, view.process.home());
+    // We are still root after a traced program has given that up.
+    const bool is_writable = view.process.user.id == os::user_id()
+                                 ? os::can_write(existing)
+                                 : mode_admits(info, view.process.user.id, view.process.groups);
+    if (info.kind != FileKind::Directory || !is_writable) {
+        const bool is_roots = info.owner == 0 && is_within(existing, view.process.home()) &&
+                              os::status(view.process.home()).owner == view.process.user.id;
         cache.obstacle = info.kind != FileKind::Directory ? KernelCache::NotADirectory
                          : volume.read_only               ? KernelCache::ReadOnly
                          : is_roots                       ? KernelCache::OwnedByRoot

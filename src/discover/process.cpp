@@ -1,6 +1,7 @@
 #include "discover/process.h"
 
 #include "base/paths.h"
+#include "base/ranges.h"
 #include "os/files.h"
 #include "os/impersonation.h"
 #include "os/rights.h"
@@ -46,6 +47,11 @@ Process describe_own_process(const std::string& root) {
 std::string find_program(const Process& process, const std::string& name) {
     const std::string search_path = process.variable("PATH").value_or("");
     return search_path.empty() ? "" : os::find_program(name, search_path);
+}
+
+bool mode_admits(const FileInfo& info, unsigned user, const std::vector<unsigned>& groups) {
+    const unsigned shift = info.owner == user ? 6 : has(groups, info.group) ? 3 : 0;
+    return user == 0 || (info.mode >> shift & 6) == 6;
 }
 
 } // namespace icd

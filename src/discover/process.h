@@ -11,4 +11,7 @@ Process describe_own_process(const std::string& root = {});
 /// Where a shell of that process would find this program. Empty if nowhere.
 std::string find_program(const Process& process, const std::string& name);
 
+/// Whether the mode lets this account read and write the file.
+bool mode_admits(const FileInfo& info, unsigned user, const std::vector<unsigned>& groups);
+
 } // namespace icd

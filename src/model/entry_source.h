@@ -10,6 +10,7 @@
 namespace icd {
 
 constexpr size_t largest_entry = 64 << 10;
+constexpr size_t most_names_in_an_entry = 32;
 constexpr size_t most_entries = 4096;
 
 /// A library that an entry was meant to name.

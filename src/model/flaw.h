@@ -37,6 +37,7 @@ enum class Flaw {
     Comment,
     TextAfterPath,
     SeveralNames,
+    TooManyNames,
     EchoOption,
     SpelledLineEnd,
     Url,

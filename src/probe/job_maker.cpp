@@ -73,7 +73,12 @@ std::optional<Restraint> JobMaker::restraint_on(const Loader& loader) const {
     if (loader.distrust && !facts_.process.caller)
         return Restraint::LoadsReplaceable;
     // Its answer would lack devices that the examined process gets.
+    const bool reads_a_closed_folder = any_of(loader.sources, [&](size_t index) {
+        const FileInfo& folder = facts_.sources[index].state.info;
+        return folder.kind == FileKind::Directory && folder.owner == 0 && (folder.mode & 0005) != 0005;
+    });
     const bool needs_root = (facts_.precautions.lacks_gate && !facts_.precautions.substitute) ||
+                            ((facts_.precautions.lacks_gate || facts_.process.lowered_from) && reads_a_closed_folder) ||
                             any_of(facts_.drivers, [&](const Driver& driver) {
                                 return restraint_on(driver) == Restraint::NeedsRoot && sees(facts_, loader, driver);
                             });
@@ -102,9 +107,10 @@ Job JobMaker::plain_job(bool untrusted) const {
     job.preloads = process.libraries;
     if (process.user.id != os::user_id())
         run_as({"", "", process.user.id, process.user.group, process.groups}, job);
-    if (const auto& substitute = facts_.precautions.substitute) {
+    if (const auto& substitute = facts_.precautions.substitute)
         run_as(*substitute, job);
-        // Root's home and caches are closed to it.
+    if (facts_.precautions.substitute || process.lowered_from) {
+        // The process's own home and caches may be closed to that account.
         job.scratch_variables = cache_variables();
         job.scratch_variables.emplace_back("HOME");
     }

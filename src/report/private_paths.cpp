@@ -111,6 +111,8 @@ std::string PrivatePaths::hide_part(const std::string& name, const Whereabouts& 
     const bool is_file = is_last && (is_needed_file(name) || kept_files_.count(name) > 0);
     const bool is_a_person =
         !is_file && where.holds_homes() && any_of(name, is_letter) && lower(name) != "public" && name != "cdrom";
+    if (name == "<user>" || name == "<host>")
+        return name;
     if (name == own_name || (is_a_person && same_ignoring_case(name, home_name_)))
         return std::string(own_name);
     if (is_a_person || (!is_plain && !is_file && where.may_hold_homes()))

@@ -171,6 +171,17 @@ Found mac_address_at(std::string_view text, size_t start) {
     return {};
 }
 
+/// As NFS and scp name a server: nas1:/export. A drive's letter is too short, and a URL has two slashes.
+Found server_at(std::string_view text, size_t start) {
+    constexpr size_t longest = 63;
+    const size_t end =
+        start + end_of_run(text.substr(start, longest), 0, [](char c) { return is_alphanumeric(c) || c == '-'; });
+    const bool begins_a_word = start == 0 || is_among(text[start - 1], " \t\n\"'(");
+    const bool is_server =
+        begins_a_word && end - start > 2 && text.substr(end, 2) == ":/" && byte_at(text, end + 2) != '/';
+    return is_server ? Found({start, end, "<host>"}) : Found();
+}
+
 bool follows_a_word_for_version(std::string_view text, size_t start) {
     static const Strings labels = words("version ver release driver build linux firmware runtime");
     const size_t reach = std::min<size_t>(start, 16);
@@ -214,7 +225,7 @@ std::string without_addresses(std::string_view text) {
                                                                                   : Found();
         });
     return rewrite_runs(rest, is_alphanumeric, [&](size_t start, size_t /*end*/) -> Found {
-        for (const auto find : {uuid_at, ip_address_at, mac_address_at})
+        for (const auto find : {uuid_at, ip_address_at, mac_address_at, server_at})
             if (auto found = find(rest, start))
                 return found;
         return {};

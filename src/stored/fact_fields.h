@@ -31,9 +31,10 @@ STORED_FIELDS(FoundBy, how, (Public)variable);
 STORED_NAMES(Flaw, DanglingLink, Directory, Fifo, DeviceOrSocket, Oversized, LibraryForName, NoContent, OnlyZeroBytes,
              ZeroBytes, ByteOrderMark, Utf16Le, Utf16Be, Utf32Le, Utf32Be, WindowsLineEnd, CarriageReturn,
              UnicodeLineEnd, InvisibleCharacter, LeadingSpace, TrailingSpace, ExoticSpace, Quotes, CurlyQuotes,
-             BlankLine, RepeatedLine, Comment, TextAfterPath, SeveralNames, EchoOption, SpelledLineEnd, Url,
-             KeyBeforePath, ShellEscapes, Tilde, Variable, RelativePath, FolderForLibrary, EmptyItem, EntryForLibrary,
-             WrongSeparator, StraySeparator, SeveralDirectories, NotADword, NotAString, PathAsData, NoName);
+             BlankLine, RepeatedLine, Comment, TextAfterPath, SeveralNames, TooManyNames, EchoOption, SpelledLineEnd,
+             Url, KeyBeforePath, ShellEscapes, Tilde, Variable, RelativePath, FolderForLibrary, EmptyItem,
+             EntryForLibrary, WrongSeparator, StraySeparator, SeveralDirectories, NotADword, NotAString, PathAsData,
+             NoName);
 STORED_FIELDS(BridgeSettings, (File)skipped, (Path)added, alone);
 STORED_FIELDS(Bridge, (Path)path, (Path)missing_folders, (Private)bytes, edition, (Path)settings_bytes, settings,
               served, probe);

@@ -1,6 +1,7 @@
 #include "stored/snapshot_checks.h"
 
 #include "base/errors.h"
+#include "base/paths.h"
 #include "base/ranges.h"
 
 #include <set>
@@ -123,6 +124,9 @@ void check_snapshot(const Snapshot& snapshot) {
                 "a variable names a place that is not there");
     for (const DeviceTest& test : snapshot.tests)
         check_test(facts, test);
+    for (const Gpu& gpu : facts.hardware.gpus) // The advice for a node is to open it to everyone.
+        for (const DeviceNode& node : gpu.nodes)
+            require(is_within(node.path, "/dev"), "a device node is outside /dev");
     for (const BrokenLayer& layer : facts.broken_layers)
         require(!layer.missing.chain.empty(), "a missing library has no name");
 }

@@ -37,6 +37,7 @@ std::string phrase_for(Flaw flaw) {
     case Flaw::Comment: return "a comment";
     case Flaw::TextAfterPath: return "text after the path";
     case Flaw::SeveralNames: return "more than one name";
+    case Flaw::TooManyNames: return format("names past the first {}, which were not read", most_names_in_an_entry);
     case Flaw::EchoOption: return "an option of echo";
     case Flaw::SpelledLineEnd: return "a line end spelled out as text";
     case Flaw::Url: return "a URL in place of a path";

@@ -302,3 +302,11 @@ def test_a_driver_in_a_closed_folder_is_traced_to_that_folder(m):
     folder = m.registered(path=m.root / "far/libacme.so").parent
     folder.chmod(0)
     assert f"chmod a+rX {folder} " in m.json("scan", status=1).only("error icd-unreadable")
+
+
+def test_an_entry_of_many_dead_names_says_what_was_not_read(m):
+    m.driver()
+    m.entry("acme.icd", "".join(f"/nowhere/lib{number}.so\n" for number in range(33)))
+    report = m.json("scan", status=1)
+    assert "names past the first 32" in report.text_of("icd-malformed")
+    assert "already registers" not in report.text_of("icd-target-missing")

@@ -83,7 +83,7 @@ def test_a_users_library_in_a_variable_of_roots_service(m, trap, variable):
         trap.plant(trap.home / "libmine.so")
         trap.compile(library, "", f"-L{trap.home}", "-lmine", f"-Wl,-rpath,{trap.home}")
         report = m.json("scan", "--pid", pid)
-    assert trap.sprung_by() is None and report.working() == ["acme"] and f"of {variable}, because" in report.only("warning driver-untrusted")
+    assert trap.sprung_by() is None and report.working() == ["acme"] and f"left out of {variable} for root's probes" in report.only("warning driver-untrusted")
 
 
 def test_the_gate_is_closed_before_the_dynamic_linker_reads_a_variable(m, trap):
@@ -161,3 +161,12 @@ def test_a_traced_daemon_is_told_of_a_node_that_it_has_lost(m, trap):
 def test_a_traced_programs_loader_is_not_vouched_for(m, trap):
     loader = shutil.copy(system_library("libOpenCL.so.1"), trap.home / "libOpenCL.so.1")
     assert f"could change what {loader} loads" in traced(m, trap, "", loader)
+
+
+def test_a_run_in_which_another_process_changes_user_is_healthy(m):
+    m.entry("pocl.icd", "libpocl.so.2\n")
+    (m.root / "home").chmod(0o700)
+    (m.root / "tmp").chmod(0o1777)
+    script = f"clinfo -l; {' '.join(AS_USER)} true"
+    report = m.json("trace", "--", "sh", "-c", script, OCL_ICD_VENDORS=f"{m.vendors}/")
+    assert not report.problems() and "with fewer rights" in report.text_of("not-examined")

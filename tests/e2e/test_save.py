@@ -158,3 +158,10 @@ def test_a_terminal_takes_a_snapshot(m):
             os.close(terminal)
     os.close(master)
     assert '"facts"' in (m.root / "seen").read_text()
+
+
+def test_a_file_behind_a_descriptor_is_added_to(m):
+    m.registered()
+    notes = m.write("notes", "precious\n")
+    m.execute(["sh", "-c", f'exec "$@" 3<>{notes}', "-", *m.command("scan", "--save", "/dev/fd/3")])
+    assert notes.read_text().startswith("precious\n{")

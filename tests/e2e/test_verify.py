@@ -105,7 +105,7 @@ def test_one_skipped_transfer_is_caught(m):
 
 
 def buffer_in_control_group(m, mount, line):
-    m.registered()
+    m.registered(cache="")  # Without a real /proc there is no gate, so the probe is not root's.
     m.write("proc/self/cgroup", f"{line}\n")
     mount("/sys/fs/cgroup", source=m.root / "groups")
     result = m.execute(["unshare", "--mount", "sh", "-c", 'mount --bind proc /proc && exec "$@"', "-", *m.command("verify", "--json")])

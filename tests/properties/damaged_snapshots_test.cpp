@@ -85,6 +85,12 @@ TEST(DamagedSnapshots, AreRefusedOrRead) {
     EXPECT_GT(opened[true], 0U);
 }
 
+TEST(DamagedSnapshots, ANodeCannotBeAnyFile) {
+    EXPECT_THROW(
+        decode_snapshot(replace_all(sample_snapshots().at("device-permission.json"), "/dev/kfd", "/dev/../etc/shadow")),
+        Failure);
+}
+
 TEST(DamagedSnapshots, ADriverCannotConflictWithItself) {
     StoredJson json = StoredJson::parse(sample_snapshots().at("kernel-failed.json"));
     for (const auto& conflict : {std::vector{0}, std::vector{0, 0}}) {

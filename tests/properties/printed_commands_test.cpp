@@ -27,8 +27,6 @@ const std::vector<Setting> settings{[](Facts&) {},
                                         facts.hardware.sandbox = "Docker";
                                         facts.host.distribution = "ubuntu";
                                         facts.request.vendors_dir.clear();
-        for (EntrySource& source : facts.sources) // A Dockerfile's line writes here, and the shell itself would do it.
-            source.path = "/dev/null/vendors";
                                     },
                                     [](Facts& facts) {
                                         facts.hardware.sandbox = "Flatpak";
@@ -45,6 +43,10 @@ void add_advice_for(const Snapshot& snapshot, Printed& printed) {
     for (const Setting& setting : settings) {
         Facts facts = snapshot.facts;
         setting(facts);
+        // A Dockerfile's line writes there, and the shell itself would do it.
+        if (!facts.hardware.sandbox.empty())
+            for (EntrySource& source : facts.sources)
+                source.path.insert(0, "/dev/null/");
         for (const Finding& finding : diagnose(facts).findings)
             for (const Advice& advice : finding.remedy) {
                 if (contains(spelled(advice.command), "planted"))

@@ -138,6 +138,7 @@ public:
 
     bool is_standard_output() const override { return is_output_; }
     void write(std::string_view bytes, Audience /*audience*/) const override {
+        lseek(stream_.get(), 0, SEEK_END); // A file behind the descriptor keeps what it holds.
         if (!write_all(stream_.get(), bytes))
             fail("write", "to the stream");
     }
