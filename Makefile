@@ -5,7 +5,7 @@
 # make install, uninstall obey DESTDIR and configure's --prefix
 # make dist, deb          a tarball and a Debian package, in build/
 # make bench, fuzz        comparisons with peers; the parsers under libFuzzer
-# V=1 shows the commands, and WERROR=1 makes warnings errors.
+# V=1 shows the commands, WERROR=1 makes warnings errors, and BY_FILE=1 compiles each source by itself.
 
 BUILD ?= build
 VERSION := $(shell sed -n 's/^AC_INIT.*\[\([0-9.]*\)\].*/\1/p' configure.ac)
@@ -31,9 +31,9 @@ OS_FOLDERS_windows := windows win32
 WIN32_LIBS := -lsetupapi -ladvapi32 -lshell32
 # This sets a macro that must precede every header.
 OWN_HEADERS := src/base/log.cpp
-FOLDERS := $(filter-out src/carried $(LEFT_OUT),$(patsubst %/,%,$(wildcard src/*/)))
-SOURCES := $(if $(BY_FOLDER),$(FOLDERS:%=$(BUILD)/folders/%.cpp) $(OWN_HEADERS),$(wildcard $(FOLDERS:%=%/*.cpp))) \
-    $(wildcard $(OS_FOLDERS_$(SYSTEM):%=src/os/%/*.cpp))
+FOLDERS := $(filter-out src/carried $(LEFT_OUT),$(patsubst %/,%,$(wildcard src/*/))) src/trace/rules
+FOLDERS += $(OS_FOLDERS_$(SYSTEM):%=src/os/%)
+SOURCES := $(if $(BY_FILE),$(wildcard $(FOLDERS:%=%/*.cpp)),$(FOLDERS:%=$(BUILD)/folders/%.cpp) $(OWN_HEADERS))
 objects_of = $(patsubst %.cpp,$(OUT)/obj/%.o,$(patsubst $(BUILD)/folders/%,%,$(1)))
 OBJECTS := $(sort $(call objects_of,$(SOURCES)))
 PROGRAM := $(OUT)/icd-doctor$(EXE)
@@ -71,8 +71,8 @@ $(STANDARD_HEADERS).gch: $(SETTINGS) $(TOOLCHAIN)
 
 $(OUT)/obj/%.o: %.cpp $(STANDARD_HEADERS).gch
 	$(call step,CXX) $(COMPILE) $(if $(filter $<,$(OWN_HEADERS)),,-include $(STANDARD_HEADERS)) -MMD -MP -c -o $@ $<
-# Most of the rest goes on the headers and templates that a folder's files share. So cross builds, the sanitizers and the
-# lint take a folder as one file (BY_FOLDER=1). The ordinary build does not, and so shows a missing #include.
+# Most of the rest goes on the headers and templates that a folder's files share. So a folder is compiled as one file.
+# BY_FILE=1 does not, and so shows a missing #include.
 .PRECIOUS: $(BUILD)/folders/%.cpp
 $(BUILD)/folders/%.cpp: %/.
 	$(call step,GEN) printf '#include "%s" // NOLINT(bugprone-suspicious-include)\n' \
@@ -80,8 +80,8 @@ $(BUILD)/folders/%.cpp: %/.
 $(OUT)/obj/%.o: $(BUILD)/folders/%.cpp $(STANDARD_HEADERS).gch
 	$(call step,CXX) $(COMPILE) -include $(STANDARD_HEADERS) -MMD -MP -c -o $@ $<
 
-$(OUT)/obj/src/bandwidth.o $(OUT)/obj/src/bandwidth/device_session.o: $(OUT)/generated/kernels.inc
-$(OUT)/generated/kernels.inc: src/bandwidth/kernels.cl
+$(OUT)/obj/src/child.o $(OUT)/obj/src/child/device_session.o: $(OUT)/generated/kernels.inc
+$(OUT)/generated/kernels.inc: src/child/kernels.cl
 	$(call step,GEN) { echo 'R"kernels('; cat $<; echo ')kernels"'; } >$@
 
 $(OUT)/obj/src/base.o $(OUT)/obj/src/base/version.o: $(OUT)/generated/version.inc
@@ -92,7 +92,7 @@ $(OUT)/generated/version.inc: configure.ac
 AS_BYTES = $(call step,GEN) od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
 
 # The bridge is a native DLL in both Windows builds, with no C library and no entry point.
-$(OUT)/obj/src/os/win32/bridge_image.o: $(OUT)/generated/bridge.inc
+$(OUT)/obj/src/os/win32.o $(OUT)/obj/src/os/win32/bridge_image.o: $(OUT)/generated/bridge.inc
 $(OUT)/generated/bridge.inc: $(OUT)/generated/icd-doctor-bridge.dll
 	$(AS_BYTES)
 $(OUT)/generated/icd-doctor-bridge.dll: src/carried/bridge/bridge.cpp src/carried/bridge/edition.h
@@ -100,7 +100,7 @@ $(OUT)/generated/icd-doctor-bridge.dll: src/carried/bridge/bridge.cpp src/carrie
 	    -Wl,--entry=0,--no-insert-timestamp -o $@ $< -lsetupapi -ladvapi32 -lkernel32
 
 # The watcher is loaded into other programs, whatever C library they bring, so it links to none.
-$(OUT)/obj/src/os/linux/observer.o: $(OUT)/generated/watcher.inc
+$(OUT)/obj/src/os/linux.o $(OUT)/obj/src/os/linux/observer.o: $(OUT)/generated/watcher.inc
 $(OUT)/generated/watcher.inc: $(OUT)/generated/icd-doctor-watcher.so
 	$(AS_BYTES)
 $(OUT)/generated/icd-doctor-watcher.so: $(wildcard src/carried/watcher/*)

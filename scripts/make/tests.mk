@@ -63,7 +63,7 @@ unit: $(UNIT_TESTS) fixtures
 # The command line is slow to compile, and no unit test calls it.
 sanitize:
 	@$(MAKE) VARIANT=sanitize CXXFLAGS=-O0 VARIANT_FLAGS='-fsanitize=address,undefined -fno-sanitize-recover=all' \
-	    BY_FOLDER=1 LEFT_OUT=src/cli unit
+	    BY_FILE= LEFT_OUT=src/cli unit
 
 # Everything. The Windows and Cygwin tests say so where they are skipped.
 

@@ -7,7 +7,7 @@
 
 namespace icd {
 
-struct FailedCall {
+struct FailedSystemCall {
     enum Purpose { File, Library, Program, Device, Memory, LockedMemory, Thread, NewFile };
     enum Error {
         Missing,
@@ -60,7 +60,7 @@ struct LibraryRequest {
 /// One thing seen. Each is sent as it happens, so that none dies with the process.
 struct Observation {
     bool tracing_began = false;
-    std::optional<FailedCall> failed = {};
+    std::optional<FailedSystemCall> failed = {};
     std::optional<std::string> found = {}; ///< The name of a file that an earlier call missed.
     std::optional<Location> location = {};
     std::optional<LibraryRequest> request = {};

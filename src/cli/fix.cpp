@@ -1,10 +1,13 @@
+#include "advice/commands.h"
 #include "base/errors.h"
 #include "base/ranges.h"
 #include "cli/commands.h"
 #include "cli/snapshots.h"
 #include "diagnose/diagnose.h"
+#include "query/drivers.h"
+#include "query/entries.h"
+#include "query/loaders.h"
 #include "query/names.h"
-#include "query/queries.h"
 #include "repair/apply_repairs.h"
 #include "repair/journal.h"
 #include "repair/plan.h"
@@ -14,7 +17,6 @@
 #include "report/json.h"
 #include "report/scan_text.h"
 #include "report/verify_text.h"
-#include "wording/advice.h"
 #include "wording/probe_phrases.h"
 
 namespace icd {

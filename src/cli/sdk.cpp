@@ -1,4 +1,5 @@
 #include "discover/sdk.h"
+#include "advice/commands.h"
 #include "base/errors.h"
 #include "base/ranges.h"
 #include "cli/commands.h"
@@ -12,7 +13,6 @@
 #include "report/findings_text.h"
 #include "report/json.h"
 #include "report/sdk_text.h"
-#include "wording/advice.h"
 
 namespace icd {
 namespace {

@@ -14,7 +14,8 @@
 #include "os/system.h"
 #include "probe/packages.h"
 #include "probe/probe_everything.h"
-#include "query/queries.h"
+#include "query/entries.h"
+#include "query/variables.h"
 #include "stored/snapshot_format.h"
 
 namespace icd {

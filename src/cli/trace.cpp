@@ -7,9 +7,9 @@
 #include "diagnose/diagnose.h"
 #include "os/terminal.h"
 #include "probe/probe_everything.h"
-#include "probe/tracing.h"
 #include "report/json.h"
 #include "report/trace_text.h"
+#include "trace/tracing.h"
 
 namespace icd {
 

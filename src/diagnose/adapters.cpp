@@ -1,7 +1,8 @@
 // The rule for a display adapter that Windows has not started, which no driver can then offer.
 #include "base/ranges.h"
 #include "diagnose/rules.h"
-#include "query/queries.h"
+#include "query/gpus.h"
+#include "query/loaders.h"
 
 namespace icd {
 namespace {
@@ -25,7 +26,7 @@ Verdict judge_adapter_states(const Facts& facts) {
             continue;
         const bool is_chosen = gpu.problem == is_disabled;
         verdict.add({Code::AdapterStopped,
-                     error_if(!is_chosen || !any_device_usable(facts)),
+                     error_if(!is_chosen || !any_device_offered(facts)),
                      gpu,
                      format("{} {} (Code {})", gpu.name,
                             is_chosen                   ? "is disabled"

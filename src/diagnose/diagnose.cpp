@@ -1,8 +1,10 @@
 #include "diagnose/diagnose.h"
 
+#include "advice/variables.h"
 #include "base/ranges.h"
 #include "diagnose/rules.h"
-#include "wording/advice.h"
+#include "entries/rules.h"
+#include "trace/rules/rules.h"
 
 #include <utility>
 

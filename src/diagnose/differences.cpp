@@ -2,7 +2,9 @@
 
 #include "base/escape.h"
 #include "base/ranges.h"
-#include "query/queries.h"
+#include "knowledge/gpu_makers.h"
+#include "query/loaders.h"
+#include "query/variables.h"
 #include "wording/phrases.h"
 
 #include <set>

@@ -1,13 +1,18 @@
 // Rules for a driver that does not load, dies, hangs, or answers what cannot be true.
 
+#include "advice/commands.h"
+#include "advice/entries.h"
+#include "advice/variables.h"
 #include "base/escape.h"
 #include "base/paths.h"
 #include "base/ranges.h"
 #include "diagnose/evidence.h"
 #include "diagnose/load_failures.h"
 #include "diagnose/rules.h"
-#include "query/queries.h"
-#include "wording/advice.h"
+#include "knowledge/vendors.h"
+#include "query/drivers.h"
+#include "query/entries.h"
+#include "query/loaders.h"
 #include "wording/phrases.h"
 #include "wording/probe_phrases.h"
 
@@ -79,7 +84,7 @@ Finding describe_cpp_failure(const Facts& facts, const Driver& driver, const Pro
 void judge_closed_path(const Facts& facts, Verdict& verdict, const Driver& driver, const ClosedPath& closed) {
     const bool for_everyone = any_of(facts.sources, [&](const EntrySource& source) {
         return source.state.shared && source.role.primary && any_of(source.entries, [&](const Entry& entry) {
-                   return entry.naming == Entry::Read && means(entry, driver);
+                   return entry.naming == Entry::Read && is_meant_for(entry, driver);
                });
     });
     if (for_everyone)
@@ -146,7 +151,8 @@ Severity severity_by_registration(const Facts& facts, const Driver& driver) {
     if (!registration_of(facts, driver))
         return Severity::Note;
     return error_if(facts.loaders.empty() || any_of(facts.loaders, [&](const Loader& loader) {
-                        return loader.matters() && has(loaded_from(facts, loader, loader.sources), &driver);
+                        return loader.serves_ordinary_programs() &&
+                               has(loaded_from(facts, loader, loader.sources), &driver);
                     }));
 }
 

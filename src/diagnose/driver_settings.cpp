@@ -1,12 +1,16 @@
 // Variables and caches that keep a sound driver from its device. Each was proved by a second probe.
+#include "advice/commands.h"
+#include "advice/variables.h"
 #include "base/escape.h"
 #include "base/paths.h"
 #include "base/ranges.h"
 #include "diagnose/rules.h"
 #include "knowledge/generations.h"
-#include "query/queries.h"
-#include "wording/advice.h"
-#include "wording/phrases.h"
+#include "knowledge/vendors.h"
+#include "query/entries.h"
+#include "query/gpus.h"
+#include "query/loaders.h"
+#include "query/variables.h"
 #include "wording/probe_phrases.h"
 
 namespace icd {
@@ -57,7 +61,7 @@ Finding describe_revealed(const Facts& facts, const Driver& driver, const Experi
         return d.native && registration_of(facts, d) &&
                (d.probe.died() || d.probe.ending == Probe::LoadFailed || (d.vendor && d.vendor->kind == Vendor::Cpu));
     });
-    const bool only_device = registered && !any_device_usable(facts) && !another_failed;
+    const bool only_device = registered && !any_device_offered(facts) && !another_failed;
     Finding finding{
         Code::DriverNeedsEnv,
         error_if(experiment.probe.offers_a_gpu() || only_device, Severity::Note),
@@ -170,7 +174,7 @@ Finding describe_cache(const Facts& facts, const Driver& driver, const KernelCac
         finding.remedy = {variable_advice(facts, own_variable,
                                           format("/var/tmp/{}-{}", driver.id, facts.process.user.name),
                                           "or any directory where you can write and run files")};
-    if (!registration_of(facts, driver) && any_device_usable(facts))
+    if (!registration_of(facts, driver) && any_device_offered(facts))
         finding.severity = Severity::Note;
     return finding;
 }

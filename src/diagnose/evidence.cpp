@@ -1,9 +1,11 @@
 #include "diagnose/evidence.h"
 
+#include "advice/commands.h"
 #include "base/ranges.h"
-#include "wording/advice.h"
-#include "wording/evidence_advice.h"
-#include "wording/evidence_phrases.h"
+#include "causes/evidence_advice.h"
+#include "causes/evidence_phrases.h"
+#include "causes/suspects.h"
+#include "knowledge/limits.h"
 #include "wording/probe_phrases.h"
 
 namespace icd {
@@ -60,7 +62,7 @@ std::optional<Finding> judge_limit(const Facts& facts, const std::string& failur
     const std::optional<Resource> resource = limit_to_blame(facts.process, recording);
     if (!resource)
         return std::nullopt;
-    const FailedCall* call = call_against_a_limit(facts.process, recording);
+    const FailedSystemCall* call = call_against_a_limit(facts.process, recording);
     const uint64_t limit = limit_on(*resource, facts.process.limits).value_or(0);
     const uint64_t needed = call ? bytes_needed(*call) : 0;
     const ResourceNames names = names_of(*resource);
@@ -78,8 +80,8 @@ std::optional<Finding> judge_limit(const Facts& facts, const std::string& failur
 
 std::optional<Finding> judge_node(const Facts& facts, const std::string& failure, const Recording& recording) {
     const NodeNumber* node = first_where(recording.nodes, [](const NodeNumber& n) { return n.is_wrong(); });
-    const FailedCall* call =
-        first_where(recording.calls, [&](const FailedCall& c) { return node && c.path == node->path; });
+    const FailedSystemCall* call =
+        first_where(recording.calls, [&](const FailedSystemCall& c) { return node && c.path == node->path; });
     if (!call)
         return std::nullopt;
     const unsigned right = node->right_major.value_or(0);

@@ -1,9 +1,10 @@
 // Rules for what `fix --write` held back, and why.
+#include "advice/commands.h"
 #include "base/paths.h"
 #include "base/ranges.h"
 #include "diagnose/diagnose.h"
 #include "diagnose/rules.h"
-#include "wording/advice.h"
+#include "knowledge/loader_rules.h"
 #include "wording/phrases.h"
 #include "wording/probe_phrases.h"
 

@@ -1,12 +1,15 @@
 // Rules for a GPU's kernel module, and for what that module tells of the machine.
 
+#include "advice/commands.h"
+#include "advice/system.h"
 #include "base/paths.h"
 #include "base/ranges.h"
+#include "causes/gpu_advice.h"
+#include "causes/gpu_support.h"
 #include "diagnose/gpu_links.h"
-#include "query/queries.h"
-#include "query/support.h"
-#include "wording/advice.h"
-#include "wording/gpu_advice.h"
+#include "knowledge/generations.h"
+#include "knowledge/gpu_makers.h"
+#include "query/loaders.h"
 
 namespace icd {
 namespace {
@@ -86,7 +89,7 @@ std::optional<Finding> judge_module(const Facts& facts, const Group& group) {
                            !mesa_drivers_for(modules.front()).empty();
     if (facts.host.windows || !group.maker || modules.empty() || (group.dedicated.empty() && !lacks_any))
         return std::nullopt;
-    Finding finding{Code::KernelModule, error_if(!group.dedicated.empty() || !any_device_usable(facts)), gpu, ""};
+    Finding finding{Code::KernelModule, error_if(!group.dedicated.empty() || !any_device_offered(facts)), gpu, ""};
     const std::string library_version = group.dedicated.empty() ? "" : version_in_name(*group.dedicated.front());
     if (gpu.module.empty()) {
         describe_unbound(facts, group, modules, finding);

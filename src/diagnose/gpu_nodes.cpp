@@ -1,9 +1,10 @@
 // Rules for a GPU's device nodes: whether they exist, and who may open them.
 
+#include "advice/commands.h"
+#include "advice/system.h"
 #include "base/ranges.h"
 #include "diagnose/gpu_links.h"
 #include "knowledge/sandboxes.h"
-#include "wording/advice.h"
 #include <set>
 
 namespace icd {

@@ -1,14 +1,15 @@
 // Rules for which driver, and which release of it, serves a GPU.
 
+#include "causes/gpu_support.h"
+#include "advice/entries.h"
 #include "base/ranges.h"
+#include "causes/gpu_advice.h"
 #include "diagnose/gpu_links.h"
 #include "diagnose/rules.h"
+#include "knowledge/generations.h"
 #include "knowledge/sandboxes.h"
 #include "knowledge/vendors.h"
-#include "query/queries.h"
-#include "query/support.h"
-#include "wording/advice.h"
-#include "wording/gpu_advice.h"
+#include "query/loaders.h"
 #include "wording/probe_phrases.h"
 
 namespace icd {
@@ -31,7 +32,7 @@ Finding describe_wrong_release(const Facts& facts, const Gpu& gpu, const Generat
     const bool has_successor = generation.drivers.size() > 1;
     Finding finding{
         has_successor ? Code::GpuNoDriver : Code::GpuUnsupported,
-        error_if(!any_device_usable(facts) || (!has_successor && !driver.probe.works())),
+        error_if(!any_device_offered(facts) || (!has_successor && !driver.probe.works())),
         driver,
         format(too_old ? "{} {} is older than {}" : "{} {} has dropped {}", title, release, gpu.name),
         {format("This GPU is {}. {}", generation_phrase(gpu, generation),
@@ -61,7 +62,7 @@ Finding describe_wrong_release(const Facts& facts, const Gpu& gpu, const Generat
 
 Finding describe_no_driver(const Facts& facts, const Group& group) {
     const Gpu& gpu = group.gpu();
-    Finding finding{Code::GpuNoDriver, error_if(!any_device_usable(facts)), gpu,
+    Finding finding{Code::GpuNoDriver, error_if(!any_device_offered(facts)), gpu,
                     format("no OpenCL driver is installed for {}", group.name())};
     if (facts.host.windows) {
         const std::string_view site = group.maker ? group.maker->windows_download : "";

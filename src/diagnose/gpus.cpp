@@ -1,12 +1,18 @@
 // From the hardware upwards: kernel module, device node, permission, driver. The first broken link is the finding.
+#include "query/gpus.h"
+#include "advice/commands.h"
 #include "base/paths.h"
 #include "base/ranges.h"
+#include "causes/gpu_support.h"
 #include "diagnose/evidence.h"
 #include "diagnose/gpu_links.h"
 #include "diagnose/rules.h"
-#include "query/queries.h"
-#include "query/support.h"
-#include "wording/advice.h"
+#include "knowledge/generations.h"
+#include "knowledge/gpu_makers.h"
+#include "knowledge/vendors.h"
+#include "query/entries.h"
+#include "query/loaders.h"
+#include "query/variables.h"
 #include "wording/phrases.h"
 #include "wording/probe_phrases.h"
 
@@ -44,7 +50,7 @@ Finding describe_declining(const Facts& facts, const Group& group) {
 /// A driver for several makers that is installed, and tries and fails, needs mending rather than company.
 std::optional<Finding> judge_general_drivers(const Facts& facts, const Group& group) {
     for (const Driver* driver : group.general) {
-        Finding finding{Code::GpuUnserved, error_if(!any_device_usable(facts)), *driver,
+        Finding finding{Code::GpuUnserved, error_if(!any_device_offered(facts)), *driver,
                         format("{} is installed, but does not offer {}", driver->id, group.name())};
         if (driver->probe.ending == Probe::Finished && add_evidence(facts, driver->probe, finding) != Lead::None)
             return finding;
@@ -147,7 +153,7 @@ void judge_wsl_container(const Facts& facts, Verdict& verdict) {
         return;
     verdict.add(
         {Code::DeviceNodeMissing,
-         error_if(!any_device_usable(facts)),
+         error_if(!any_device_offered(facts)),
          {Subject::File, "/dev/dxg"},
          "this container on WSL was not given /dev/dxg",
          {format(
@@ -173,7 +179,7 @@ void judge_listed_twice(const Facts& facts, Verdict& verdict, const Gpu& gpu) {
     const Loader* windows_own = first_where(facts.loaders, [](const Loader& l) { return l.traits().reads_registry; });
     const Loader* loader = windows_own ? windows_own : default_loader(facts);
     std::vector<const Driver*> drivers = drivers_serving(facts, gpu);
-    erase_where(drivers, [&](const Driver* driver) { return !loader || !sees(facts, *loader, *driver); });
+    erase_where(drivers, [&](const Driver* driver) { return !loader || !loader_offers(facts, *loader, *driver); });
     if (drivers.size() < 2)
         return;
     Finding finding{Code::GpuListedTwice, Severity::Note, gpu,
@@ -229,7 +235,7 @@ Verdict judge_gpus(const Facts& facts, const DriverSet& explained) {
                   return is_idle_gpu_driver(facts, d) && d.vendor->gpu_maker == maker.name;
               }))))
             verdict.add({Code::GpuNoDriver,
-                         error_if(!any_device_usable(facts)),
+                         error_if(!any_device_offered(facts)),
                          {Subject::File, "/dev/dxg"},
                          format("{} has no OpenCL driver for WSL 2", maker.name),
                          {std::string(maker.wsl_gap->detail)},

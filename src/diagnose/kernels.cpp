@@ -1,10 +1,10 @@
 // Rules for what happened when a device built and ran kernels.
 
+#include "advice/entries.h"
 #include "base/ranges.h"
 #include "diagnose/diagnose.h"
 #include "diagnose/evidence.h"
-#include "query/queries.h"
-#include "wording/advice.h"
+#include "knowledge/vendors.h"
 #include "wording/phrases.h"
 #include "wording/probe_phrases.h"
 

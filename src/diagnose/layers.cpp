@@ -1,9 +1,9 @@
 // Rules for layers that a loader opens and then leaves out.
 
+#include "advice/variables.h"
 #include "base/paths.h"
 #include "base/ranges.h"
 #include "diagnose/rules.h"
-#include "wording/advice.h"
 #include "wording/phrases.h"
 
 namespace icd {

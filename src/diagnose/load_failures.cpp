@@ -1,11 +1,11 @@
 #include "diagnose/load_failures.h"
 
+#include "advice/variables.h"
 #include "base/paths.h"
 #include "base/ranges.h"
-#include "query/queries.h"
-#include "wording/advice.h"
-#include "wording/evidence_advice.h"
-#include "wording/evidence_phrases.h"
+#include "causes/evidence_advice.h"
+#include "causes/evidence_phrases.h"
+#include "knowledge/vendors.h"
 #include "wording/phrases.h"
 #include "wording/probe_phrases.h"
 

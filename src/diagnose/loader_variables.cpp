@@ -1,12 +1,15 @@
 // Rules for the variables that steer a loader.
 
+#include "advice/commands.h"
+#include "advice/variables.h"
 #include "base/escape.h"
 #include "base/paths.h"
 #include "base/ranges.h"
 #include "diagnose/rules.h"
 #include "knowledge/loader_rules.h"
-#include "query/queries.h"
-#include "wording/advice.h"
+#include "query/drivers.h"
+#include "query/entries.h"
+#include "query/loaders.h"
 #include "wording/phrases.h"
 #include "wording/probe_phrases.h"
 
@@ -21,7 +24,7 @@ std::vector<const Driver*> hidden_from(const Facts& facts, const Loader& loader)
     std::vector<const Driver*> hidden = loaded_from(facts, loader, loader.own_sources);
     const std::vector<const Driver*> loaded = loaded_from(facts, loader, loader.sources);
     erase_where(hidden, [&](const Driver* driver) {
-        const bool lost_anyway = loader.without_variables && !includes(*loader.without_variables, driver->probe);
+        const bool lost_anyway = loader.without_variables && !lists_all_of(*loader.without_variables, driver->probe);
         return !driver->probe.works() || has(loaded, driver) || lost_anyway;
     });
     return hidden;
@@ -56,10 +59,10 @@ std::vector<Advice> correction_of(const Facts& facts, const PathVariable& variab
 Finding describe_invalid(const Facts& facts, const PathVariable& variable,
                          const std::vector<const Loader*>& objecting) {
     const bool loses = any_of(objecting, [&](const Loader* loader) {
-        return loader->matters() && any_of(facts.drivers, [&](const Driver& driver) {
+        return loader->serves_ordinary_programs() && any_of(facts.drivers, [&](const Driver& driver) {
                    const bool meant =
-                       registration_of(facts, driver) || (!variable.meant.empty() && !any_device_usable(facts));
-                   return driver.probe.works() && meant && !sees(facts, *loader, driver);
+                       registration_of(facts, driver) || (!variable.meant.empty() && !any_device_offered(facts));
+                   return driver.probe.works() && meant && !loader_offers(facts, *loader, driver);
                });
     });
     Strings who;
@@ -92,7 +95,7 @@ void judge_hiding(const Facts& facts, Verdict& verdict, const PathVariable& vari
         all.empty() || (any_of(hidden, has_gpu) && !any_of(all, has_gpu) && variable.names == PathVariable::Directory);
     Finding finding{
         Code::EnvHidesDrivers,
-        isolated ? Severity::Note : error_if(loader.matters() && mistake),
+        isolated ? Severity::Note : error_if(loader.serves_ordinary_programs() && mistake),
         {Subject::Variable, variable.name},
         format("{} hides {}{}", variable.name, ids_phrase(hidden), isolated ? ", as isolate intended" : "")};
     finding.details = {evidence(format("{}={}", variable.name, variable.value)),
@@ -164,9 +167,9 @@ void judge_list(const Facts& facts, Verdict& verdict, size_t index) {
         for (const Loader& loader : facts.loaders) {
             const bool reads = has(loader.sources, index) || has(loader.layer_sources, index);
             const bool lost = any_of(facts.drivers, [&](const Driver& d) {
-                return means(item, d) && d.probe.works() && !sees(facts, loader, d);
+                return is_meant_for(item, d) && d.probe.works() && !loader_offers(facts, loader, d);
             });
-            harms = harms || (loader.matters() && reads && is_faulty(list, item) &&
+            harms = harms || (loader.serves_ordinary_programs() && reads && is_faulty(list, item) &&
                               (lost || (loader.probe.died() && is_fatal(reaction_to(loader.library, list, item)))));
             futile = futile || (loader.is_default && !reads && lost);
         }

@@ -1,12 +1,21 @@
 // Rules for a loader that is missing, fails, or lists other drivers than its entries name.
 
+#include "query/loaders.h"
+#include "advice/commands.h"
+#include "advice/entries.h"
+#include "advice/packages.h"
+#include "advice/variables.h"
 #include "base/paths.h"
 #include "base/ranges.h"
 #include "diagnose/evidence.h"
 #include "diagnose/rules.h"
+#include "entries/rules.h"
+#include "knowledge/distributions.h"
 #include "knowledge/loader_rules.h"
-#include "query/queries.h"
-#include "wording/advice.h"
+#include "knowledge/vendors.h"
+#include "query/cygwin.h"
+#include "query/entries.h"
+#include "query/gpus.h"
 #include "wording/phrases.h"
 #include "wording/probe_phrases.h"
 
@@ -39,7 +48,7 @@ Finding describe_broken(const Facts& facts, const Loader& loader) {
     const Probe& probe = loader.probe;
     Finding finding{
         Code::LoaderFails,
-        error_if(loader.matters()),
+        error_if(loader.serves_ordinary_programs()),
         loader,
         format("{} {}", loader.path(), probe.died() ? describe_death(probe) : "cannot be loaded"),
         {probe.died() ? "No entry, driver or layer was found to be the cause." : evidence(why_unanswered(probe))}};
@@ -56,7 +65,7 @@ Finding describe_broken(const Facts& facts, const Loader& loader) {
 Finding describe_conflict(const Facts& facts, const Loader& loader, const Conflict& conflict) {
     const auto drivers = mapped(conflict.drivers, [&](size_t index) { return &facts.drivers[index]; });
     const Probe& probe = conflict.probe;
-    Finding finding{Code::DriversConflict, error_if(loader.matters()), *drivers.front(),
+    Finding finding{Code::DriversConflict, error_if(loader.serves_ordinary_programs()), *drivers.front(),
                     format("{} each work alone, but not together", ids_phrase(drivers))};
     for (const Driver* driver : drivers)
         finding.details.push_back(evidence(driver->path()));
@@ -93,7 +102,7 @@ Finding describe_layer(const Facts& facts, const Loader& loader, const LayerFail
     const EntrySource* source = first_where(
         facts.sources, [&](const EntrySource& s) { return s.role.editable && is_within(failure.entry_path, s.path); });
     Finding finding{code_for_layer(failure.probe),
-                    error_if(loader.matters()),
+                    error_if(loader.serves_ordinary_programs()),
                     {Subject::Layer, failure.library},
                     format("the layer {} {}", file_name(failure.library),
                            failure.probe.died() ? "brings down every OpenCL program" : "hides devices"),
@@ -126,7 +135,7 @@ Finding describe_turned_down(const Facts& facts, const Loader& loader, const Dri
         any_of(facts.hardware.gpus, [&](const Gpu& gpu) { return gpu.awaits_restart && could_serve(driver, gpu); });
     Finding finding{
         Code::LoaderMissesDriver,
-        error_if(loader.matters()),
+        error_if(loader.serves_ordinary_programs()),
         loader,
         format("{} turns down {}", loader_phrase(loader), driver.id),
         {!objection.empty() ? format("The driver works when called directly, but it {}.", objection)
@@ -160,7 +169,7 @@ void judge_reading_elsewhere(const Facts& facts, Verdict& verdict, const Loader&
     std::vector<const Driver*> missed;
     for (const Driver& driver : facts.drivers) {
         const bool has_own_copy = any_of(facts.drivers, [&](const Driver& d) {
-            return product_of(d) == product_of(driver) && sees(facts, loader, d);
+            return product_of(d) == product_of(driver) && loader_offers(facts, loader, d);
         });
         if (driver.probe.works() && driver.standing != Driver::Private && registration_of(facts, driver) &&
             !has_own_copy)
@@ -168,7 +177,7 @@ void judge_reading_elsewhere(const Facts& facts, Verdict& verdict, const Loader&
     }
     if (missed.empty())
         return;
-    Finding finding{Code::LoaderMissesDriver, error_if(loader.matters()), loader,
+    Finding finding{Code::LoaderMissesDriver, error_if(loader.serves_ordinary_programs()), loader,
                     format("{} does not see {}", loader.path(), ids_phrase(missed))};
     if (loader.own_sources.empty()) {
         finding.details = {"It is one vendor's library under the loader's name, and reads no entries."};
@@ -191,7 +200,7 @@ void judge_repeats(const Facts& facts, Verdict& verdict, const Loader& loader, c
     Strings entries;
     for (const size_t index : loader.sources)
         for (const Entry& entry : facts.sources[index].entries)
-            if (entry.naming == Entry::Read && means(entry, driver))
+            if (entry.naming == Entry::Read && is_meant_for(entry, driver))
                 entries.push_back(entry.path);
     if (times < 2 || entries.empty() || any_of(of_entries, [&](const Finding& finding) {
             return finding.code == Code::IcdDuplicate && has(entries, finding.subject.name);
@@ -238,7 +247,7 @@ void judge_loader(const Facts& facts, Verdict& verdict, const Loader& loader, co
                 return bridge_entry_for(facts.sources[i], *driver) || !facts.sources[i].role.primary;
             });
         if (driver->probe.works() && driver->names.broken_link.empty() && !fails_in_cygwin &&
-            !sees(facts, loader, *driver))
+            !loader_offers(facts, loader, *driver))
             verdict.add(describe_turned_down(facts, loader, *driver));
         else if (driver->probe.works() && loader.traits().descends)
             judge_repeats(facts, verdict, loader, *driver, entries.findings);

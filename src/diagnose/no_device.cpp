@@ -1,10 +1,18 @@
 // Rules for drivers, and whole machines, that have no device for a reason that no other rule has found.
+#include "advice/commands.h"
+#include "advice/entries.h"
+#include "advice/packages.h"
+#include "advice/system.h"
 #include "base/ranges.h"
+#include "causes/evidence_advice.h"
+#include "causes/suspects.h"
 #include "diagnose/evidence.h"
 #include "diagnose/rules.h"
-#include "query/queries.h"
-#include "wording/advice.h"
-#include "wording/evidence_advice.h"
+#include "knowledge/sandboxes.h"
+#include "knowledge/vendors.h"
+#include "query/drivers.h"
+#include "query/entries.h"
+#include "query/loaders.h"
 #include "wording/probe_phrases.h"
 
 namespace icd {
@@ -60,7 +68,7 @@ Verdict judge_idle_drivers(const Facts& facts, const DriverSet& explained) {
             continue;
         Finding finding{Code::DriverNoDevices, Severity::Note, driver,
                         format("{} has no device here: {}", driver.id, how_it_declined(driver.probe))};
-        const bool is_alone = driver.probe.recording && !any_device_usable(facts);
+        const bool is_alone = driver.probe.recording && !any_device_offered(facts);
         if (add_evidence(facts, driver.probe, finding) != Lead::None ||
             (is_alone &&
              (!finding.further_evidence.empty() || !(driver.probe.recording->traced || facts.host.windows)))) {
@@ -85,7 +93,7 @@ Verdict judge_no_device(const Facts& facts, const Findings& so_far) {
     Verdict verdict;
     const Loader* loader = default_loader(facts);
     const bool unknowable = loader && facts.host.offline && loader->traits().reads_registry;
-    if (!loader || unknowable || any_device_usable(facts) || count_of(so_far, Severity::Error) > 0)
+    if (!loader || unknowable || any_device_offered(facts) || count_of(so_far, Severity::Error) > 0)
         return verdict;
     Details details = why_each_driver_is_idle(facts);
     if (!facts.searched.empty())

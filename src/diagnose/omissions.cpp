@@ -1,7 +1,9 @@
 // Rules that say what was not examined, so that "no problems" claims no more than was seen.
+#include "advice/system.h"
+#include "advice/variables.h"
 #include "base/paths.h"
 #include "diagnose/rules.h"
-#include "wording/advice.h"
+#include "entries/rules.h"
 #include "wording/phrases.h"
 
 namespace icd {

@@ -2,7 +2,9 @@
 #include "base/ranges.h"
 #include "diagnose/diagnose.h"
 #include "diagnose/differences.h"
-#include "query/queries.h"
+#include "knowledge/vendors.h"
+#include "query/drivers.h"
+#include "query/loaders.h"
 #include "wording/probe_phrases.h"
 
 #include <functional>
@@ -24,7 +26,7 @@ std::vector<OfferedDevice> devices_offered(const Facts& facts) {
     if (loader)
         add(loader->probe);
     for (const Driver& driver : facts.drivers)
-        if (loader && loader->probe.ending == Probe::NotRun && sees(facts, *loader, driver))
+        if (loader && loader->probe.ending == Probe::NotRun && loader_offers(facts, *loader, driver))
             add(driver.probe);
     return devices;
 }

@@ -1,10 +1,11 @@
 #include "diagnose/requirements.h"
 
+#include "advice/commands.h"
+#include "advice/packages.h"
 #include "base/paths.h"
 #include "base/ranges.h"
 #include "knowledge/vendors.h"
-#include "query/queries.h"
-#include "wording/advice.h"
+#include "query/loaders.h"
 #include "wording/program_phrases.h"
 #include <set>
 

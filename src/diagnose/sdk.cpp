@@ -1,10 +1,11 @@
 // Rules for the headers and the link library that a build needs.
 
+#include "advice/commands.h"
+#include "advice/packages.h"
 #include "base/ranges.h"
 #include "diagnose/diagnose.h"
-#include "query/queries.h"
-#include "wording/advice.h"
-#include "wording/phrases.h"
+#include "knowledge/distributions.h"
+#include "query/loaders.h"
 #include "wording/probe_phrases.h"
 
 namespace icd {

@@ -1,12 +1,13 @@
 // Rules for the process that --pid names: what its unit forbids, and where each remedy is to be made.
 
+#include "advice/commands.h"
+#include "base/escape.h"
 #include "base/paths.h"
 #include "base/ranges.h"
+#include "causes/suspects.h"
 #include "diagnose/rules.h"
-#include "query/queries.h"
-#include "query/suspects.h"
-#include "wording/advice.h"
-#include "wording/evidence_phrases.h"
+#include "knowledge/limits.h"
+#include "query/drivers.h"
 
 namespace icd {
 namespace {

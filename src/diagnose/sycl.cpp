@@ -1,12 +1,12 @@
 // Rules for the variables by which SYCL programs choose their devices.
 
+#include "advice/variables.h"
 #include "base/escape.h"
 #include "base/ranges.h"
 #include "diagnose/rules.h"
 #include "formats/icd_text.h"
 #include "formats/sycl_selector.h"
-#include "query/queries.h"
-#include "wording/advice.h"
+#include "query/loaders.h"
 #include "wording/phrases.h"
 #include "wording/probe_phrases.h"
 

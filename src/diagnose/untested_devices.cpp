@@ -1,8 +1,9 @@
 // Rules for what `verify` was asked to test, and could not.
+#include "advice/commands.h"
 #include "base/ranges.h"
 #include "diagnose/diagnose.h"
-#include "query/queries.h"
-#include "wording/advice.h"
+#include "knowledge/vendors.h"
+#include "query/loaders.h"
 #include "wording/probe_phrases.h"
 
 namespace icd {

@@ -18,7 +18,7 @@
 #include "os/read_failures.h"
 #include "os/registry.h"
 #include "os/system.h"
-#include "query/queries.h"
+#include "query/cygwin.h"
 
 #include <array>
 

@@ -4,8 +4,9 @@
 #include "base/ranges.h"
 #include "discover/registry_sources.h"
 #include "formats/inf.h"
+#include "knowledge/vendors.h"
 #include "os/files.h"
-#include "query/queries.h"
+#include "query/entries.h"
 
 namespace icd {
 namespace {
@@ -29,7 +30,8 @@ InfSummary read_inf(const SystemView& view, const std::string& package) {
 
 bool is_named_in(const Facts& facts, const Driver& driver, EntrySource::Kind kind) {
     return any_of(facts.sources, [&](const EntrySource& source) {
-        return source.kind == kind && any_of(source.entries, [&](const Entry& entry) { return means(entry, driver); });
+        return source.kind == kind &&
+               any_of(source.entries, [&](const Entry& entry) { return is_meant_for(entry, driver); });
     });
 }
 

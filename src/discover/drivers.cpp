@@ -8,9 +8,12 @@
 #include "discover/driver_store.h"
 #include "discover/kernel_cache.h"
 #include "discover/lasting_name.h"
+#include "knowledge/vendors.h"
 #include "os/read_failures.h"
+#include "query/drivers.h"
+#include "query/entries.h"
+#include "query/loaders.h"
 #include "query/names.h"
-#include "query/queries.h"
 
 namespace icd {
 namespace {

@@ -9,7 +9,7 @@
 #include "knowledge/loader_rules.h"
 #include "os/files.h"
 #include "os/read_failures.h"
-#include "query/queries.h"
+#include "query/entries.h"
 
 namespace icd {
 namespace {

@@ -8,7 +8,6 @@
 #include "os/changes.h"
 #include "os/files.h"
 #include "os/read_failures.h"
-#include "query/queries.h"
 
 namespace icd {
 namespace {

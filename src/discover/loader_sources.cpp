@@ -11,7 +11,9 @@
 #include "formats/icd_text.h"
 #include "knowledge/loader_rules.h"
 #include "os/read_failures.h"
-#include "query/queries.h"
+#include "query/cygwin.h"
+#include "query/entries.h"
+#include "query/variables.h"
 
 namespace icd {
 namespace {
@@ -81,8 +83,8 @@ void read_own_sources(SystemView& view, Facts& facts, Loader& loader) {
                                       : directories.front();
     EntrySource model = traits_for(loader.cygwin);
     model.reading.private_loader = view.host.windows || replaced || own == system_directory ? "" : loader.path();
-    loader.own_sources = {
-        add_own_directory(view, facts, own, model, replaced || loader.matters() || own == system_directory)};
+    loader.own_sources = {add_own_directory(view, facts, own, model,
+                                            replaced || loader.serves_ordinary_programs() || own == system_directory)};
     if (EntrySource& source = facts.sources[loader.own_sources.front()]; source.reading.cygwin && !view.host.offline)
         source.bridge_place = os::if_readable([&] { return place_for_bridge(view, loader, *source.reading.cygwin); });
     if (traits.descends)
@@ -165,7 +167,7 @@ void read_layers(SystemView& view, Facts& facts, Loader& loader) {
             EntrySource& source = facts.sources[loader.layer_sources.back()];
             source.role.editable =
                 source.role.editable || (moved.empty() && view.request.vendors_dir.empty() && may_edit(view, source) &&
-                                         (loader.matters() || starts_with(path, "/etc/")));
+                                         (loader.serves_ordinary_programs() || starts_with(path, "/etc/")));
         }
     }
     const bool obeyed = traits.reads_layer_variable && !(traits.reads_registry && view.process.elevated);

@@ -8,7 +8,7 @@
 #include "formats/import_library.h"
 #include "formats/pe.h"
 #include "os/files.h"
-#include "query/queries.h"
+#include "query/loaders.h"
 
 #include <array>
 

@@ -36,8 +36,8 @@ struct Loader {
 
     const std::string& path() const { return library.path; }
     const LoaderTraits& traits() const { return library.traits; }
-    /// Whether its losses are errors.
-    bool matters() const { return is_default || cygwin.has_value(); }
+    /// Programs get it unasked, so its losses are errors.
+    bool serves_ordinary_programs() const { return is_default || cygwin.has_value(); }
 };
 
 /// OCL_ICD_VENDORS or OPENCL_VENDOR_PATH.

@@ -17,7 +17,7 @@ bool Probe::offers_a_gpu() const {
     });
 }
 
-bool includes(const Probe& listing, const Probe& driver) {
+bool lists_all_of(const Probe& listing, const Probe& driver) {
     const bool devices_matter = driver.device_count() > 0;
     const auto is_missing = [&](const Platform& wanted) {
         return (!devices_matter || !wanted.devices.empty()) && !any_of(listing.platforms, [&](const Platform& seen) {

@@ -79,6 +79,6 @@ struct Probe {
 };
 
 /// Whether `listing` has the platforms of `driver`, with as many devices.
-bool includes(const Probe& listing, const Probe& driver);
+bool lists_all_of(const Probe& listing, const Probe& driver);
 
 } // namespace icd

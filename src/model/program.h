@@ -21,7 +21,7 @@ struct DeviceUse {
     bool operator==(const DeviceUse& other) const { return driver == other.driver && device == other.device; }
 };
 
-struct CallFailure {
+struct OpenClFailure {
     std::string driver;
     std::string call;
     int error = 0;
@@ -69,7 +69,7 @@ struct ProgramRun {
     std::vector<uint64_t> properties; ///< That it asked of devices.
     std::vector<DeviceUse> contexts;
     std::vector<DeviceUse> kernels;
-    std::vector<CallFailure> failures;
+    std::vector<OpenClFailure> failures;
     bool ended_after_request = false; ///< The last of `requests` was the last thing that it did with OpenCL.
     std::string unfinished_call;
     std::string faulting_module;

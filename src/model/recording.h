@@ -9,6 +9,7 @@ namespace icd {
 
 constexpr size_t most_recorded_calls = 200; ///< Noise makes room first, and then the oldest.
 constexpr size_t most_recorded_requests = 64;
+constexpr size_t most_holders = 16;
 
 /// A library that a driver opens itself, and why it did not load.
 struct FailedLoad {
@@ -47,7 +48,7 @@ struct GpuMemory {
 
 struct Recording {
     bool traced = false; ///< Its system calls could be seen.
-    std::vector<FailedCall> calls;
+    std::vector<FailedSystemCall> calls;
     std::vector<LibraryRequest> requests;
     std::vector<FailedLoad> loads;
     std::vector<Location> locations;

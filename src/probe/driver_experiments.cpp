@@ -1,11 +1,16 @@
 #include "base/paths.h"
 #include "base/ranges.h"
 #include "knowledge/generations.h"
+#include "knowledge/vendors.h"
 #include "os/scratch.h"
 #include "probe/cygwin_loading.h"
 #include "probe/experiments.h"
 #include "probe/job_maker.h"
-#include "query/queries.h"
+#include "query/cygwin.h"
+#include "query/drivers.h"
+#include "query/entries.h"
+#include "query/gpus.h"
+#include "query/variables.h"
 
 namespace icd {
 namespace {
@@ -75,7 +80,7 @@ void plan_for(const Facts& facts, Driver& driver) {
                                      (driver.probe.ending != Probe::TimedOut || cache->obstacle != KernelCache::None));
     plan(Experiment::BuildInCache, works && cache && cache->is_suspect());
     const ProgramRun* run = facts.program && facts.program->run ? &*facts.program->run : nullptr;
-    const bool failed_a_build = run && any_of(run->failures, [&](const CallFailure& f) {
+    const bool failed_a_build = run && any_of(run->failures, [&](const OpenClFailure& f) {
                                     return f.is_build && driver_at(facts, f.driver) == &driver;
                                 });
     plan(Experiment::Build,

@@ -9,7 +9,4 @@ namespace icd {
 /// Nothing where the system does not tell. `job` lends its rights to a child that asks the vendor's own library.
 std::optional<GpuMemory> find_gpu_memory(const Facts& facts, const Job& job, const Gpu& gpu, const Device& device);
 
-/// That child's part: asks a library with NVML's interface about the GPU at this PCI address.
-std::optional<GpuMemory> ask_management_library(const std::string& library, const std::string& address);
-
 } // namespace icd

@@ -6,14 +6,10 @@
 #include "base/stopwatch.h"
 #include "os/process.h"
 #include "os/system.h"
-#include "probe/messages.h"
+#include "probe/message_reader.h"
 #include "wording/probe_phrases.h"
 
 namespace icd {
-
-bool withholds_variables() {
-    return os::family() == os::Family::Linux && os::elevated();
-}
 
 Probe run_job(const Job& job, const StepListener& on_step) {
     os::Command command{{os::executable_path(), std::string(child_flag)}, job.environment, job.process_variables};

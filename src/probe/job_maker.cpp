@@ -10,7 +10,10 @@
 #include "os/process.h"
 #include "os/scratch.h"
 #include "os/system.h"
-#include "query/queries.h"
+#include "query/cygwin.h"
+#include "query/entries.h"
+#include "query/gpus.h"
+#include "query/loaders.h"
 
 namespace icd {
 namespace {
@@ -77,11 +80,12 @@ std::optional<Restraint> JobMaker::restraint_on(const Loader& loader) const {
         const FileInfo& folder = facts_.sources[index].state.info;
         return folder.kind == FileKind::Directory && folder.owner == 0 && (folder.mode & 0005) != 0005;
     });
-    const bool needs_root = (facts_.precautions.lacks_gate && !facts_.precautions.substitute) ||
-                            ((facts_.precautions.lacks_gate || facts_.process.lowered_from) && reads_a_closed_folder) ||
-                            any_of(facts_.drivers, [&](const Driver& driver) {
-                                return restraint_on(driver) == Restraint::NeedsRoot && sees(facts_, loader, driver);
-                            });
+    const bool needs_root =
+        (facts_.precautions.lacks_gate && !facts_.precautions.substitute) ||
+        ((facts_.precautions.lacks_gate || facts_.process.lowered_from) && reads_a_closed_folder) ||
+        any_of(facts_.drivers, [&](const Driver& driver) {
+            return restraint_on(driver) == Restraint::NeedsRoot && loader_offers(facts_, loader, driver);
+        });
     return needs_root ? std::optional(Restraint::NeedsRoot) : std::nullopt;
 }
 

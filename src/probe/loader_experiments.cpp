@@ -3,7 +3,9 @@
 #include "os/scratch.h"
 #include "probe/experiments.h"
 #include "probe/trial.h"
-#include "query/queries.h"
+#include "query/drivers.h"
+#include "query/entries.h"
+#include "query/loaders.h"
 
 namespace icd {
 namespace {
@@ -16,7 +18,7 @@ void try_without_variables(const Facts& facts, const JobMaker& jobs, Loader& loa
     Loader plain = loader;
     plain.sources = loader.own_sources;
     const auto hidden = [&](const Driver* driver) {
-        return driver->probe.works() && !includes(loader.probe, driver->probe);
+        return driver->probe.works() && !lists_all_of(loader.probe, driver->probe);
     };
     const std::vector<const Driver*> own = loaded_from(facts, loader, loader.own_sources);
     const bool foretold =
@@ -58,7 +60,7 @@ void find_conflict(const Facts& facts, Loader& loader, const std::vector<const D
     Probe last_failure;
     const auto fails = [&](const std::vector<const Driver*>& set) {
         const Probe probe = try_together(facts, loader, set);
-        const bool failed = loader.probe.died() ? probe.died() : !all_listed(probe, set);
+        const bool failed = loader.probe.died() ? probe.died() : !lists_all_of(probe, set);
         last_failure = failed ? probe : last_failure;
         return failed;
     };
@@ -79,7 +81,7 @@ void explain(const Facts& facts, const JobMaker& jobs, Loader& loader) {
         const bool turned_down = why_rejected(loader.traits(), d->probe) && !loader.probe.died();
         return d->probe.ending != Probe::Finished || turned_down || !d->names.broken_link.empty();
     });
-    if (loader.probe.ending == Probe::LoadFailed || all_listed(loader.probe, drivers) || !os::can_make_scratch())
+    if (loader.probe.ending == Probe::LoadFailed || lists_all_of(loader.probe, drivers) || !os::can_make_scratch())
         return;
     try_each_layer(facts, jobs, loader);
     if (loader.layer_failures.empty())

@@ -3,12 +3,13 @@
 #include "base/parallel.h"
 #include "base/paths.h"
 #include "base/ranges.h"
+#include "causes/suspects.h"
 #include "knowledge/distributions.h"
 #include "knowledge/vendors.h"
 #include "os/files.h"
 #include "os/process.h"
-#include "query/queries.h"
-#include "query/suspects.h"
+#include "query/entries.h"
+#include "query/gpus.h"
 
 namespace icd {
 namespace {

@@ -7,7 +7,7 @@
 #include "probe/job_maker.h"
 #include "probe/packages.h"
 #include "probe/watching.h"
-#include "query/queries.h"
+#include "query/loaders.h"
 
 #include <utility>
 
@@ -110,7 +110,7 @@ void add_all_properties(Facts& facts) {
                 Job job = jobs.job_for({&driver});
                 job.all_properties = true;
                 if (const Probe fuller = run_job(job);
-                    includes(fuller, driver.probe) && fuller.device_count() == driver.probe.device_count())
+                    lists_all_of(fuller, driver.probe) && fuller.device_count() == driver.probe.device_count())
                     driver.probe.platforms = fuller.platforms;
             });
     run_side_by_side(tasks);

@@ -8,7 +8,7 @@
 #include "os/scratch.h"
 #include "os/system.h"
 #include "probe/cygwin_loading.h"
-#include "query/queries.h"
+#include "query/cygwin.h"
 
 namespace icd {
 namespace {
@@ -79,9 +79,9 @@ std::vector<const Driver*> smallest_failing_set(std::vector<const Driver*> drive
     return drivers;
 }
 
-bool all_listed(const Probe& listing, const std::vector<const Driver*>& drivers) {
+bool lists_all_of(const Probe& listing, const std::vector<const Driver*>& drivers) {
     return listing.ending == Probe::Finished && !any_of(drivers, [&](const Driver* driver) {
-               return driver->probe.works() && !includes(listing, driver->probe);
+               return driver->probe.works() && !lists_all_of(listing, driver->probe);
            });
 }
 

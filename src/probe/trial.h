@@ -19,6 +19,6 @@ using DriverSetTest = std::function<bool(const std::vector<const Driver*>&)>;
 std::vector<const Driver*> smallest_failing_set(std::vector<const Driver*> drivers, const DriverSetTest& fails);
 
 /// Whether every one of these drivers that works alone is in the listing.
-bool all_listed(const Probe& listing, const std::vector<const Driver*>& drivers);
+bool lists_all_of(const Probe& listing, const std::vector<const Driver*>& drivers);
 
 } // namespace icd

@@ -6,7 +6,7 @@
 #include "os/process.h"
 #include "os/scratch.h"
 #include "probe/job_maker.h"
-#include "query/queries.h"
+#include "query/loaders.h"
 #include "wording/probe_phrases.h"
 
 namespace icd {

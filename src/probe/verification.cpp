@@ -6,7 +6,9 @@
 #include "probe/probe_everything.h"
 #include "probe/trial.h"
 #include "probe/watching.h"
-#include "query/queries.h"
+#include "query/cygwin.h"
+#include "query/drivers.h"
+#include "query/loaders.h"
 
 namespace icd {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "base/paths.h"
 #include "base/ranges.h"
+#include "causes/suspects.h"
 #include "discover/disk.h"
 #include "knowledge/gpu_makers.h"
 #include "knowledge/vendors.h"
@@ -10,8 +11,10 @@
 #include "probe/gpu_memory.h"
 #include "probe/job_maker.h"
 #include "probe/watch_session.h"
-#include "query/queries.h"
-#include "query/suspects.h"
+#include "query/drivers.h"
+#include "query/entries.h"
+#include "query/gpus.h"
+#include "query/variables.h"
 
 #include <CL/cl.h>
 #include <utility>
@@ -62,11 +65,12 @@ Strings kernel_lines_about(const Facts& facts, const std::vector<const Gpu*>& gp
     return {lines.end() - static_cast<ptrdiff_t>(std::min(lines.size(), most_log_lines)), lines.end()};
 }
 
-std::vector<NodeNumber> numbers_of_failing_nodes(const Facts& facts, const std::vector<FailedCall>& calls) {
+std::vector<NodeNumber> numbers_of_failing_nodes(const Facts& facts, const std::vector<FailedSystemCall>& calls) {
     const std::string all = Disk(facts.request.hardware_root).text("/proc/devices");
     std::vector<NodeNumber> nodes;
-    for (const FailedCall& call : calls) {
-        const bool may_be_another = call.purpose == FailedCall::Device || call.error == FailedCall::NoDevice;
+    for (const FailedSystemCall& call : calls) {
+        const bool may_be_another =
+            call.purpose == FailedSystemCall::Device || call.error == FailedSystemCall::NoDevice;
         const auto number = may_be_another ? os::device_number(call.path) : std::nullopt;
         if (!number || any_of(nodes, [&](const NodeNumber& node) { return node.path == call.path; }))
             continue;

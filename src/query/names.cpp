@@ -3,7 +3,9 @@
 #include "base/errors.h"
 #include "base/paths.h"
 #include "base/ranges.h"
-#include "query/queries.h"
+#include "knowledge/vendors.h"
+#include "query/drivers.h"
+#include "query/entries.h"
 
 #include <functional>
 
@@ -71,7 +73,7 @@ private:
                 if (!fits(source, entry))
                     continue;
                 for (const Driver& driver : facts_.drivers)
-                    if (entry.bridge && means(entry, driver))
+                    if (entry.bridge && is_meant_for(entry, driver))
                         named.drivers.push_back(&driver);
                 // An empty nvidia.icd still stands for NVIDIA's driver.
                 for (const Driver& driver : facts_.drivers)
@@ -111,11 +113,11 @@ private:
                    is_registered_as(driver);
         });
         add_entries([&](const EntrySource& source, const Entry& entry) {
-            const bool names_no_driver_so = any_of(entry.targets, [&](const Target& target) {
+            const bool names_a_non_driver = any_of(entry.targets, [&](const Target& target) {
                 return !driver_of(facts_, target.library) && is_library_called(target) && readings_.empty();
             });
             return !source.role.stray &&
-                   (is_file_called(entry, ".icd") || (source.role.editable && names_no_driver_so));
+                   (is_file_called(entry, ".icd") || (source.role.editable && names_a_non_driver));
         });
         if (readings_.empty())
             add_entries([&](const EntrySource&, const Entry& entry) {

@@ -9,7 +9,7 @@
 #include "os/process.h"
 #include "os/read_failures.h"
 #include "os/system.h"
-#include "query/queries.h"
+#include "query/entries.h"
 #include "repair/edits.h"
 #include "repair/journal.h"
 #include "repair/plan.h"
@@ -181,7 +181,8 @@ const EntrySource* source_in_the_way(const Examination& examination) {
         const EntrySource& source = facts.sources[repair.source];
         if (source.state.writable)
             any_open = true;
-        else if (any_of(readers_of(facts, source), [](const Loader* loader) { return loader->matters(); }))
+        else if (any_of(readers_of(facts, source),
+                        [](const Loader* loader) { return loader->serves_ordinary_programs(); }))
             return &source;
         else
             closed = &source;

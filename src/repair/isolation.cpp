@@ -10,7 +10,8 @@
 #include "os/scratch.h"
 #include "os/system.h"
 #include "probe/cygwin_loading.h"
-#include "query/queries.h"
+#include "query/cygwin.h"
+#include "query/loaders.h"
 
 namespace icd {
 namespace {

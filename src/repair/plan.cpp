@@ -4,7 +4,7 @@
 #include "base/ranges.h"
 #include "formats/bridge_settings.h"
 #include "os/bridge_image.h"
-#include "query/queries.h"
+#include "query/cygwin.h"
 
 #include <set>
 

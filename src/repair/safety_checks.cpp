@@ -5,8 +5,10 @@
 #include "knowledge/loader_rules.h"
 #include "probe/trial.h"
 #include "probe/verification.h"
+#include "query/cygwin.h"
+#include "query/drivers.h"
+#include "query/loaders.h"
 #include "query/names.h"
-#include "query/queries.h"
 #include "wording/probe_phrases.h"
 
 namespace icd {
@@ -42,7 +44,7 @@ bool is_vetoed(const Facts& facts, const Driver& driver, const std::vector<Veto>
 /// What goes wrong with this set, in either order. Nothing if all of `needed` is still listed.
 std::optional<Probe> failed_trial(const Facts& facts, const Loader& loader, Drivers set, const Drivers& needed) {
     for (int order = 0; order < (set.size() > 1 ? 2 : 1) && !set.empty(); ++order) {
-        if (const Probe probe = try_together(facts, loader, set); !all_listed(probe, needed))
+        if (const Probe probe = try_together(facts, loader, set); !lists_all_of(probe, needed))
             return probe;
         std::reverse(set.begin(), set.end());
     }
@@ -144,14 +146,14 @@ Strings devices_lost(const Facts& before, const Facts& after, const std::vector<
             if (const Driver* same = driver_of(after, driver->library);
                 driver->probe.works() && !has(removed, driver) &&
                 (!has(loaded_from(after, *now, now->sources), same) ||
-                 (sees(before, loader, *driver) && !sees(after, *now, *same))))
+                 (loader_offers(before, loader, *driver) && !loader_offers(after, *now, *same))))
                 add_once(lost, devices_phrase(driver->probe, driver->id));
         if (!loader.probe.works() || !now || now->probe.ending == Probe::NotRun)
             continue;
         for (const Platform& platform : loader.probe.platforms) {
             Probe one;
             one.platforms = {platform};
-            if (!platform.devices.empty() && !includes(now->probe, one) &&
+            if (!platform.devices.empty() && !lists_all_of(now->probe, one) &&
                 !has(removed, driver_behind(before, platform)))
                 add_once(lost, platform.devices.front().name());
         }
@@ -176,7 +178,7 @@ Verification prove_gains(const Facts& before, Facts& after, const std::vector<Re
     Verification proof;
     const Loader* gained = first_where(after.loaders, [&](const Loader& loader) {
         const Loader* old = same_loader(before, loader);
-        return loader.probe.works() && (!old || !includes(old->probe, loader.probe));
+        return loader.probe.works() && (!old || !lists_all_of(old->probe, loader.probe));
     });
     if (gained)
         proof = verify_loader(after, *gained, quick);

@@ -2,7 +2,7 @@
 
 #include "base/ranges.h"
 #include "knowledge/device_properties.h"
-#include "query/queries.h"
+#include "query/entries.h"
 #include "report/scan_text.h"
 
 namespace icd {

@@ -5,7 +5,9 @@
 #include "base/version.h"
 #include "knowledge/device_properties.h"
 #include "knowledge/loader_rules.h"
-#include "query/queries.h"
+#include "query/drivers.h"
+#include "query/entries.h"
+#include "query/gpus.h"
 #include "report/edits_text.h"
 #include "report/scan_text.h"
 #include "report/sdk_text.h"
@@ -158,7 +160,7 @@ Json program_json(const Facts& facts, const Program& program, const ProgramRun& 
                     {"error", r.error},
                     {"count", r.count}};
     };
-    const auto failure_json = [&](const CallFailure& f) {
+    const auto failure_json = [&](const OpenClFailure& f) {
         return Json{{"driver", id_at(f.driver)}, {"call", f.call}, {"error", f.error}, {"log", text_or_null(f.log)}};
     };
     return {{"status", run.status ? Json(*run.status) : Json()},

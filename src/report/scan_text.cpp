@@ -3,8 +3,14 @@
 #include "base/escape.h"
 #include "base/paths.h"
 #include "base/ranges.h"
+#include "knowledge/gpu_makers.h"
 #include "knowledge/loader_rules.h"
-#include "query/queries.h"
+#include "knowledge/vendors.h"
+#include "query/cygwin.h"
+#include "query/drivers.h"
+#include "query/entries.h"
+#include "query/gpus.h"
+#include "query/loaders.h"
 #include "report/findings_text.h"
 #include "wording/phrases.h"
 #include "wording/probe_phrases.h"
@@ -142,10 +148,10 @@ void show_loader(Page& page, const Facts& facts, const Loader& loader) {
                !any_of(seen, [&](const Driver* s) { return product_of(*s) == product_of(d); });
     });
     const bool empty = seen.empty() && !loader.probe.works();
-    const Mark mark = is_unexamined               ? Mark::Idle
-                      : empty && loader.matters() ? Mark::Error
-                      : empty || misses           ? Mark::Warning
-                                                  : Mark::Good;
+    const Mark mark = is_unexamined                                ? Mark::Idle
+                      : empty && loader.serves_ordinary_programs() ? Mark::Error
+                      : empty || misses                            ? Mark::Warning
+                                                                   : Mark::Good;
     page.spread({"  ",
                  page.mark(mark),
                  {title_of(loader), Ink::Bold},
@@ -221,9 +227,9 @@ std::vector<const Driver*> drivers_seen(const Facts& facts, const Loader& loader
     std::vector<const Driver*> seen;
     for (const Driver& driver : facts.drivers) {
         const bool outranked = !has(loaded, &driver) && any_of(loaded, [&](const Driver* other) {
-            return other->probe.works() && includes(other->probe, driver.probe);
+            return other->probe.works() && lists_all_of(other->probe, driver.probe);
         });
-        if (!outranked && sees(facts, loader, driver))
+        if (!outranked && loader_offers(facts, loader, driver))
             seen.push_back(&driver);
     }
     return seen;
@@ -268,7 +274,7 @@ void show_verdict(Page& page, const Facts& facts, const Findings& findings, bool
     for (const Driver* driver :
          loader && loader->probe.ending == Probe::NotRun ? drivers_seen(facts, *loader) : std::vector<const Driver*>())
         devices += driver->probe.device_count();
-    const bool unknown = devices == 0 && any_device_usable(facts);
+    const bool unknown = devices == 0 && any_device_offered(facts);
     const std::string state = facts.host.offline || unknown ? "No device was probed"
                               : devices == 0                ? "No device usable"
                                                             : counted(devices, "device") + " usable";

@@ -2,7 +2,9 @@
 
 #include "base/paths.h"
 #include "base/ranges.h"
-#include "query/queries.h"
+#include "query/drivers.h"
+#include "query/loaders.h"
+#include "query/variables.h"
 #include "report/findings_text.h"
 #include "report/scan_text.h"
 #include "wording/probe_phrases.h"
@@ -41,7 +43,7 @@ std::string outcome_of(const Facts& facts, const Program& program, const Program
         return format("opened {}, and ran no kernel", uses_phrase(facts, run.contexts));
     return any_of(run.requests, [](const DeviceRequest& request) { return request.count > 0; })
                ? "listed devices, and opened none"
-           : run.requests.empty() && !run.loaded_drivers.empty() && any_device_usable(facts)
+           : run.requests.empty() && !run.loaded_drivers.empty() && any_device_offered(facts)
                ? "listed platforms, and asked for no device"
                : "got no device";
 }

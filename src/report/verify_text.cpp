@@ -1,7 +1,7 @@
 #include "report/verify_text.h"
 
 #include "base/ranges.h"
-#include "query/queries.h"
+#include "query/gpus.h"
 #include "wording/probe_phrases.h"
 
 #include <algorithm>

@@ -98,8 +98,8 @@ STORED_FIELDS(Precautions, (Public, Variable)environment, dropped_library_folder
               lacks_gate, substitute);
 STORED_FIELDS(DeviceRequest, (File)driver, (Label)platform, type, error, count);
 STORED_FIELDS(DeviceUse, (File)driver, (Label)device);
-STORED_FIELDS(CallFailure, (File)driver, (Public)call, error, is_build, (Label)device, (BuildOptions)options, (Text)log,
-              was_survived);
+STORED_FIELDS(OpenClFailure, (File)driver, (Public)call, error, is_build, (Label)device, (BuildOptions)options,
+              (Text)log, was_survived);
 STORED_NAMES(Unwatched::Reason, Static, SetUser, Musl, OtherArchitecture, ClearedEnvironment, OtherAccount, NoWatcher,
              RecordFull, OtherFiles);
 STORED_FIELDS(Unwatched, reason, (File)program);

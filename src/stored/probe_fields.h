@@ -34,10 +34,11 @@ STORED_FIELDS(Measurement, passed, fault, buffer_bytes, refused_bytes, may_fit_i
 STORED_NAMES(Lack::Of, File, Content, Permission, Version, Function, Architecture);
 STORED_FIELDS(Lack, of, (Label)name);
 STORED_FIELDS(MissingDependency, (File)chain, lack, (File)found, (File)shadowed, (Path)sought);
-STORED_NAMES(FailedCall::Purpose, File, Library, Program, Device, Memory, LockedMemory, Thread, NewFile);
-STORED_NAMES(FailedCall::Error, Missing, Denied, Forbidden, ReadOnly, NoSpace, NoMemory, NoResources, NoDescriptors,
-             UnknownRequest, NoDevice, NotExecutable, Empty, ExitStatus, Other, MountedNoExec, MountedNoDev);
-STORED_FIELDS(FailedCall, (Public)call, purpose, error, (Label)error_text, (Path)path, bytes, mapped_bytes,
+STORED_NAMES(FailedSystemCall::Purpose, File, Library, Program, Device, Memory, LockedMemory, Thread, NewFile);
+STORED_NAMES(FailedSystemCall::Error, Missing, Denied, Forbidden, ReadOnly, NoSpace, NoMemory, NoResources,
+             NoDescriptors, UnknownRequest, NoDevice, NotExecutable, Empty, ExitStatus, Other, MountedNoExec,
+             MountedNoDev);
+STORED_FIELDS(FailedSystemCall, (Public)call, purpose, error, (Label)error_text, (Path)path, bytes, mapped_bytes,
               (File)helper, recovered);
 STORED_FIELDS(Location, (File)library, (Public)call, (Path)path, (File)helper, lock_holder, (Private)holders_name);
 STORED_FIELDS(LibraryRequest, (File)name, (File)requester, unloaded, mapped);

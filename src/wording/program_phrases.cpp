@@ -1,7 +1,6 @@
 #include "wording/program_phrases.h"
 
 #include "base/paths.h"
-#include "wording/advice.h"
 
 #include <CL/cl.h>
 
@@ -47,16 +46,6 @@ std::string type_phrase(uint64_t type) {
 std::string describe(const Unwatched& unwatched) {
     return format("{} could not be watched{}: {}", unwatched.program,
                   unwatched.reason == Unwatched::RecordFull ? " to its end" : "", phrase_for(unwatched.reason));
-}
-
-std::vector<Advice> switch_advice(const Facts& facts, const std::optional<ProgramSwitch>& setting,
-                                  const std::string& filling) {
-    if (!setting)
-        return {};
-    if (setting->variable.empty())
-        return {{std::string(setting->words)}};
-    return {program_advice(facts, std::string(setting->words), std::string(setting->variable),
-                           replace_all(std::string(setting->value), "{}", filling))};
 }
 
 } // namespace icd

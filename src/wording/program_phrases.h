@@ -15,8 +15,4 @@ std::string type_phrase(uint64_t type);
 
 std::string describe(const Unwatched& unwatched);
 
-/// Empty where the program has no such switch.
-std::vector<Advice> switch_advice(const Facts& facts, const std::optional<ProgramSwitch>& setting,
-                                  const std::string& filling);
-
 } // namespace icd

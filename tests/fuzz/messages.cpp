@@ -1,4 +1,4 @@
-#include "probe/messages.h"
+#include "probe/message_reader.h"
 
 #include <cstdlib>
 

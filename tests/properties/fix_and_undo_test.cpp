@@ -8,7 +8,6 @@
 #include "os/files.h"
 #include "os/scratch.h"
 #include "os/system.h"
-#include "query/queries.h"
 #include "repair/edits.h"
 #include "repair/journal.h"
 #include "repair/plan.h"

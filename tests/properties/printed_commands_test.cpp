@@ -1,10 +1,13 @@
 // For any string of any snapshot: the commands that are printed run only our programs, with the words that we meant.
+#include "advice/commands.h"
+#include "advice/variables.h"
 #include "base/errors.h"
+#include "base/paths.h"
+#include "base/ranges.h"
 #include "os/changes.h"
 #include "os/process.h"
 #include "os/scratch.h"
 #include "samples.h"
-#include "wording/advice.h"
 
 #include <gtest/gtest.h>
 #include <set>

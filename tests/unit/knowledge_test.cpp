@@ -1,6 +1,6 @@
 // The tables, held against each other, and the small parsers that go with them.
 
-#include "bandwidth/sizing.h"
+#include "child/sizing.h"
 #include "formats/sycl_selector.h"
 #include "knowledge/catalogue.h"
 #include "knowledge/generations.h"

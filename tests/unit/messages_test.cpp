@@ -1,6 +1,6 @@
 #include "base/errors.h"
 #include "probe/job.h"
-#include "probe/messages.h"
+#include "probe/message_reader.h"
 #include "repair/record.h"
 
 #include <gtest/gtest.h>

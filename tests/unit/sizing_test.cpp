@@ -1,5 +1,5 @@
-#include "bandwidth/pattern.h"
-#include "bandwidth/sizing.h"
+#include "child/pattern.h"
+#include "child/sizing.h"
 
 #include <gtest/gtest.h>
 #include <set>

@@ -16,15 +16,16 @@ bool is_mounted_with(const std::string& path, unsigned long option) {
 
 } // namespace
 
-void look_behind_error(FailedCall& failed) {
-    const bool is_refused = failed.error == FailedCall::Denied || failed.error == FailedCall::Forbidden;
-    const bool runs_code = failed.purpose == FailedCall::Program || failed.purpose == FailedCall::Memory;
+void look_behind_error(FailedSystemCall& failed) {
+    const bool is_refused = failed.error == FailedSystemCall::Denied || failed.error == FailedSystemCall::Forbidden;
+    const bool runs_code = failed.purpose == FailedSystemCall::Program || failed.purpose == FailedSystemCall::Memory;
     if (is_refused && (runs_code ? is_mounted_with(failed.path, ST_NOEXEC)
                                  : device_number(failed.path) && is_mounted_with(failed.path, ST_NODEV))) {
-        failed.error = runs_code ? FailedCall::MountedNoExec : FailedCall::MountedNoDev;
+        failed.error = runs_code ? FailedSystemCall::MountedNoExec : FailedSystemCall::MountedNoDev;
         failed.error_text += format("; its file system is mounted {}", runs_code ? "noexec" : "nodev");
     }
-    const bool is_lost_program = failed.purpose == FailedCall::Program && failed.error == FailedCall::Missing;
+    const bool is_lost_program =
+        failed.purpose == FailedSystemCall::Program && failed.error == FailedSystemCall::Missing;
     const std::string start = is_lost_program ? text_if_readable(failed.path, 256) : "";
     if (const Strings line = starts_with(start, "#!") ? words(start.substr(2), " \t\n") : Strings(); !line.empty()) {
         failed.error_text += format("; {} names it as its interpreter", failed.path);

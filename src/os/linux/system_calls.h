@@ -21,8 +21,8 @@ struct SystemCall {
     long number;
     const char* name;
     Subject subject = Nothing;
-    std::optional<FailedCall::Purpose> purpose = {}; ///< Nothing for one that matters only as a place to wait.
-    int flags_argument = -1;                         ///< Set for those that open a file.
+    std::optional<FailedSystemCall::Purpose> purpose = {}; ///< Nothing for one that matters only as a place to wait.
+    int flags_argument = -1;                               ///< Set for those that open a file.
     Wait waits_for = Other;
 };
 
@@ -30,6 +30,6 @@ struct SystemCall {
 const SystemCall& find_system_call(uint64_t number);
 
 /// Nothing for an error that is part of this call's ordinary use.
-std::optional<FailedCall::Error> classify_error(const SystemCall& call, int error);
+std::optional<FailedSystemCall::Error> classify_error(const SystemCall& call, int error);
 
 } // namespace icd::os

@@ -114,7 +114,7 @@ std::optional<int> Tracer::serve() {
             return status;
         }
         if (helpers_.count(thread) > 0 && status != 0)
-            report(thread, {"exit", FailedCall::Program, FailedCall::ExitStatus,
+            report(thread, {"exit", FailedSystemCall::Program, FailedSystemCall::ExitStatus,
                             WIFEXITED(status) ? format("status {}", WEXITSTATUS(status)) : strsignal(WTERMSIG(status)),
                             helpers_[thread]});
         helpers_.erase(thread);
@@ -150,7 +150,8 @@ void Tracer::on_signal(pid_t thread, int signal) {
 
 void Tracer::on_workers_end(int status) {
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGSYS && last_call_.call)
-        report(worker_, {last_call_.name(), FailedCall::File, FailedCall::Forbidden, "a seccomp filter kills it"});
+        report(worker_,
+               {last_call_.name(), FailedSystemCall::File, FailedSystemCall::Forbidden, "a seccomp filter kills it"});
     if (status != 0 && crash_)
         observer_({.location = crash_});
 }
@@ -182,8 +183,8 @@ void Tracer::on_success(pid_t thread, const Pending& pending, uint64_t result) {
     const FileInfo file = reads ? status(OtherProcess(thread).descriptor_link(result)) : FileInfo();
     const bool tells_its_size = !is_within(pending.path, "/proc") && !is_within(pending.path, "/sys");
     if (file.kind == FileKind::Regular && file.size == 0 && tells_its_size)
-        report(thread, {"open", FailedCall::File, FailedCall::Empty, "the file is empty", pending.path});
-    else if ((flags >= 0 || pending.call->purpose == FailedCall::Program ||
+        report(thread, {"open", FailedSystemCall::File, FailedSystemCall::Empty, "the file is empty", pending.path});
+    else if ((flags >= 0 || pending.call->purpose == FailedSystemCall::Program ||
               pending.call->subject == SystemCall::Socket || status(pending.path).kind == FileKind::Directory) &&
              missed_names_.erase(file_name(pending.path)) > 0)
         observer_({.found = file_name(pending.path)});
@@ -195,34 +196,35 @@ void Tracer::on_failure(pid_t thread, const Pending& pending, int error, uint64_
     if (!kind || !call.purpose)
         return;
     const OtherProcess process(thread);
-    FailedCall failed{pending.name(), *call.purpose, *kind, std::strerror(error),
-                      pending.path + opened_path(process, call, pending.arguments)};
+    FailedSystemCall failed{pending.name(), *call.purpose, *kind, std::strerror(error),
+                            pending.path + opened_path(process, call, pending.arguments)};
     if (call.flags_argument >= 0 && (pending.arguments[static_cast<size_t>(call.flags_argument)] & O_CREAT) != 0)
-        failed.purpose = FailedCall::NewFile;
+        failed.purpose = FailedSystemCall::NewFile;
     const bool asks_a_terminal = _IOC_TYPE(pending.arguments[1]) == 'T';
-    if (call.purpose == FailedCall::Device && (asks_a_terminal || !is_absolute(failed.path)))
+    if (call.purpose == FailedSystemCall::Device && (asks_a_terminal || !is_absolute(failed.path)))
         return;
     if (call.subject == SystemCall::Size || call.subject == SystemCall::Mapping) {
         failed.bytes = pending.arguments[1];
         failed.mapped_bytes = process.mapped_bytes();
-        failed.purpose = kind == FailedCall::NoResources ? FailedCall::LockedMemory : failed.purpose; // MAP_LOCKED.
+        failed.purpose =
+            kind == FailedSystemCall::NoResources ? FailedSystemCall::LockedMemory : failed.purpose; // MAP_LOCKED.
     }
-    if (kind == FailedCall::Missing && starts_with(file_name(process.code_at(address)), "ld-")) {
+    if (kind == FailedSystemCall::Missing && starts_with(file_name(process.code_at(address)), "ld-")) {
         // The dynamic linker tries many folders for each name, and only the name tells anything.
         if (call.flags_argument < 0 || !contains(file_name(failed.path), ".so") ||
             missed_names_.count(file_name(failed.path)) > 0)
             return;
-        failed.purpose = FailedCall::Library;
+        failed.purpose = FailedSystemCall::Library;
     }
     look_behind_error(failed);
     report(thread, failed);
 }
 
-void Tracer::report(pid_t thread, FailedCall failed) {
+void Tracer::report(pid_t thread, FailedSystemCall failed) {
     constexpr size_t most_reports = 20'000;
     constexpr size_t longest_path = 1024; // So that a message fits one atomic write.
     failed.path.resize(std::min(failed.path.size(), longest_path));
-    if (helpers_.count(thread) > 0 && failed.error != FailedCall::ExitStatus)
+    if (helpers_.count(thread) > 0 && failed.error != FailedSystemCall::ExitStatus)
         failed.helper = file_name(helpers_[thread]);
     const bool was_found = !failed.path.empty() && missed_names_.insert(file_name(failed.path)).second;
     if (reported_.size() < most_reports &&

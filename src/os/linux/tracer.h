@@ -40,7 +40,7 @@ private:
     void on_system_call(pid_t thread);
     void on_success(pid_t thread, const Pending& pending, uint64_t result);
     void on_failure(pid_t thread, const Pending& pending, int error, uint64_t address);
-    void report(pid_t thread, FailedCall failed);
+    void report(pid_t thread, FailedSystemCall failed);
     void on_signal(pid_t thread, int signal);
     void on_workers_end(int status);
     Location location_of(pid_t thread);

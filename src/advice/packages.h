@@ -1,0 +1,15 @@
+// Advises the distribution's own packages.
+#pragma once
+
+#include "knowledge/distributions.h"
+#include "knowledge/vendors.h"
+#include "model/finding.h"
+
+namespace icd {
+
+/// `otherwise` is said where the distribution has no confirmed package.
+std::vector<Advice> install_advice(const Facts& facts, const std::vector<Package>& packages,
+                                   const std::string& otherwise);
+std::vector<Advice> install_advice(const Facts& facts, const Vendor& vendor, const std::string& otherwise);
+
+} // namespace icd

@@ -1,0 +1,250 @@
+#include "trace/tracing.h"
+
+#include "base/errors.h"
+#include "base/paths.h"
+#include "base/ranges.h"
+#include "discover/application.h"
+#include "discover/classify.h"
+#include "discover/discover.h"
+#include "discover/process.h"
+#include "formats/elf.h"
+#include "knowledge/programs.h"
+#include "os/files.h"
+#include "os/interrupts.h"
+#include "os/rights.h"
+#include "os/system.h"
+#include "probe/failed_loads.h"
+#include "probe/job_maker.h"
+#include "probe/watch_session.h"
+#include "query/loaders.h"
+#include "query/variables.h"
+#include "trace/program_story.h"
+
+namespace icd {
+namespace {
+
+constexpr size_t most_unwatched = 16;
+
+std::optional<Unwatched::Reason> why_unwatchable(const SystemView& view, const std::string& path,
+                                                 watcher::Escape escape) {
+    const FileInfo info = view.disk.status(path);
+    const auto bytes = view.disk.open(path);
+    const auto elf = bytes ? ElfFile::parse(*bytes) : std::nullopt;
+    if (info.kind != FileKind::Regular) // A search of PATH tries many.
+        return std::nullopt;
+    const bool has_capabilities =
+        os::read_attributes(view.disk.real_path(path)).value_or(Attributes()).count("security.capability") > 0;
+    if (((info.mode & 04000) != 0 && info.owner != view.process.user.id) ||
+        ((info.mode & 02000) != 0 && info.group != view.process.user.group) ||
+        (has_capabilities && !view.process.elevated))
+        return Unwatched::SetUser;
+    if (escape != watcher::Escape::None)
+        return escape == watcher::Escape::OtherAccount ? Unwatched::OtherAccount
+               : escape == watcher::Escape::OtherFiles ? Unwatched::OtherFiles
+                                                       : Unwatched::ClearedEnvironment;
+    if (!elf)
+        return std::nullopt;
+    if (elf->architecture() != view.host.architecture)
+        return Unwatched::OtherArchitecture;
+    if (elf->interpreter().empty() && !starts_with(elf->soname(), "ld-"))
+        return Unwatched::Static;
+    return contains(elf->interpreter(), "musl") ? std::optional(Unwatched::Musl) : std::nullopt;
+}
+
+std::vector<Unwatched> find_unwatched(const SystemView& view, const std::string& first, const WatchRecord& record) {
+    std::vector<Unwatched> unwatched;
+    const auto consider = [&](const std::string& name, const std::string& where, watcher::Escape escape) {
+        const std::string path = has_separator(name) ? os::absolute_path(name, where)
+                                                     : os::find_program(name, where.empty() ? "/bin:/usr/bin" : where);
+        if (const auto reason = unwatched.size() < most_unwatched ? why_unwatchable(view, path, escape) : std::nullopt)
+            unwatched.push_back({*reason, path});
+    };
+    consider(first, has_separator(first) ? "" : view.process.variable("PATH").value_or(""), watcher::Escape::None);
+    for (const WatchEvent& event : record.events)
+        if (event.kind == watcher::Event::Executed)
+            consider(event.text(0), event.text(1), static_cast<watcher::Escape>(event.number(2)));
+    if (record.overflowed || (record.processes == 0 && unwatched.empty()))
+        unwatched.push_back({record.overflowed ? Unwatched::RecordFull : Unwatched::NoWatcher, first});
+    return unwatched;
+}
+
+/// On Windows: the program that loaded a loader, and the drivers that came after it.
+void read_dll_events(const SystemView& view, const std::vector<LibraryRequest>& events, Story& story) {
+    story.run.sees_calls = false;
+    for (const LibraryRequest& event : events) {
+        const Library::Kind kind = classify(view.disk, event.name).kind;
+        if (story.loader_requests.empty() || (kind == Library::Loader && story.program.loader.empty()))
+            story.loader_requests = {{{"OpenCL.dll", event.requester}, true}};
+        if (kind == Library::Loader && story.program.loader.empty()) {
+            story.program.path = event.requester;
+            story.program.loader = event.name;
+        }
+        if (kind == Library::Driver && !event.unloaded)
+            add_once(story.run.loaded_drivers, event.name);
+        if (event.unloaded && !story.program.loader.empty() && kind != Library::Loader)
+            story.later_requests.push_back(event);
+        story.process.libraries.push_back(event.name);
+    }
+}
+
+/// A process that gave up root's rights could still write the whole record, so all of it counts as that account's.
+void lower_rights_to_choosers(std::vector<Account> choosers, Story& story) {
+    const unsigned stated = story.stated_user;
+    if (stated != 0 && !any_of(choosers, [&](const Account& account) { return account.id == stated; }))
+        choosers.push_back({"nobody", "", os::nobody, os::nobody, {}}); // It changed user unseen, and may be anyone.
+    const auto account = os::least_privileged(choosers);
+    if (!account)
+        return;
+    Process& process = story.process;
+    if (account->id != stated)
+        process.lowered_from = os::account_by_id(stated);
+    process.user = os::account_by_id(account->id);
+    process.user.group = account->group;
+    process.groups = account->groups;
+    add_once(process.groups, account->group);
+    process.elevated = false;
+    process.caller.reset();
+    // Root's child sets these, and could raise them.
+    for (const Resource resource : all_resources)
+        if (const auto hard = limit_on(resource, process.hard_limits))
+            limit_on(resource, process.limits) = std::min(*hard, limit_on(resource, process.limits).value_or(*hard));
+}
+
+Story run_program(const SystemView& view, const Strings& words, os::Attachment attachment) {
+    Story story{{}, {}, view.process};
+    std::vector<LibraryRequest> dlls;
+    os::Command command{words, {}};
+    std::optional<WatchSession> session;
+    if (WatchSession::is_possible())
+        command.environment["LD_AUDIT"] = session.emplace(false).audit_list(view.process.environment);
+    if (os::family() == os::Family::Windows)
+        attachment.observer = [&](const Observation& seen) {
+            if (seen.request && dlls.size() < 4096)
+                dlls.push_back(*seen.request);
+            story.run.faulting_module = seen.location ? seen.location->library : story.run.faulting_module;
+        };
+    const os::Termination end = os::run_attached(command, attachment);
+    if (end.how == os::Termination::NotStarted)
+        throw UsageError(format("cannot run {}: {}", words.front(), end.reason));
+    story.run.command = words;
+    story.run.was_stopped = end.how == os::Termination::TimedOut || os::was_interruption_caught();
+    story.run.status = end.how == os::Termination::Exited ? std::optional(end.status) : std::nullopt;
+    story.run.signal = end.reason;
+    os::forget_interruption(); // It was meant for the program. The next one ends us.
+    if (attachment.observer) {
+        read_dll_events(view, dlls, story);
+        return story;
+    }
+    const WatchRecord record = session ? session->read() : WatchRecord();
+    read_story(record, story);
+    if (session && view.process.elevated && !story.program.path.empty())
+        lower_rights_to_choosers(session->accounts_taken(), story);
+    story.run.is_still_running = !story.run.was_stopped && !story.run.own_status && story.process_id != 0 &&
+                                 os::real_path(format("/proc/{}/exe", story.process_id)) == story.program.path;
+    story.run.unwatched = find_unwatched(view, words.front(), record);
+    if (!story.program.path.empty()) // Ours must not reach the probes.
+        story.process.environment =
+            changed(story.process.environment, {{"LD_AUDIT", view.process.variable("LD_AUDIT")}});
+    return story;
+}
+
+std::vector<FailedLoad> failures_to_get_a_loader(const Facts& facts, const Story& story) {
+    SystemView view(facts.request, story.process);
+    std::vector<FailedLoad> failures;
+    for (const auto& [request, is_linked] : story.loader_requests) {
+        // A function that it lacks does no harm until it is called.
+        if (const auto failure = is_linked && story.run.failed()
+                                     ? why_loader_fails(view.disk, *view.linker, request.requester)
+                                     : std::nullopt)
+            return {*failure};
+        if (is_linked)
+            continue;
+        const std::vector<FailedLoad> own = explain_requests(facts, JobMaker(facts).plain_job(), {request});
+        const auto lack = own.empty() && story.run.failed() && story.program.loader.empty()
+                              ? why_opened_loader_fails(view.disk, request.requester,
+                                                        view.linker->find_for(request.requester, request.name).path)
+                              : std::nullopt;
+        if (own.empty())
+            return lack ? std::vector{*lack} : std::vector<FailedLoad>();
+        append(failures, own);
+    }
+    failures.resize(story.program.loader.empty() ? std::min(failures.size(), most_recorded_requests) : 0);
+    return failures;
+}
+
+void use_real_paths(const std::string& directory, ProgramRun& run) {
+    const auto resolve = [&](std::string& path) { path = os::real_path(os::absolute_path(path, directory)); };
+    std::for_each(run.loaded_drivers.begin(), run.loaded_drivers.end(), resolve);
+    const auto resolve_each = [&](auto& items) {
+        for (auto& item : items)
+            resolve(item.driver);
+    };
+    resolve_each(run.requests);
+    resolve_each(run.contexts);
+    resolve_each(run.kernels);
+    resolve_each(run.failures);
+}
+
+/// A launcher that makes a directory of entries for the run, as `isolate` does, removes it before we can look.
+void stand_in_for_lost_entries(Story& story, Request& request) {
+    const std::string directory = story.process.variable("OCL_ICD_VENDORS").value_or("");
+    story.run.lost_its_entries = is_absolute(directory) && os::status(directory).kind == FileKind::Absent &&
+                                 !story.run.loaded_drivers.empty() && !story.process.variable("OCL_ICD_FILENAMES");
+    if (!story.run.lost_its_entries)
+        return;
+    story.process.environment.erase("OCL_ICD_VENDORS");
+    append(request.candidates, story.run.loaded_drivers);
+}
+
+} // namespace
+
+Facts trace_program(Request request, const Strings& command, os::Attachment attachment) {
+    const SystemView own(request, describe_own_process());
+    Story story = run_program(own, command, std::move(attachment));
+    Program& program = story.program;
+    use_real_paths(story.process.directory, story.run);
+    for (const std::string& name : relevant_variables())
+        if (const auto value = story.process.variable(name); value && value != own.process.variable(name))
+            story.run.own_variables.push_back(name);
+    for (const Resource resource : all_resources)
+        if (limit_on(resource, story.process.limits).value_or(UINT64_MAX) <
+            limit_on(resource, own.process.limits).value_or(UINT64_MAX))
+            story.run.own_limits.push_back(resource);
+    stand_in_for_lost_entries(story, request);
+    program.loader = program.loader.empty() ? "" : os::absolute_path(program.loader, story.process.directory);
+    const Library loader = classify(own.disk, program.loader);
+    if (!program.loader.empty() && loader.kind != Library::Missing &&
+        !(loader.id == own.find(own.host.windows ? "OpenCL.dll" : "libOpenCL.so.1").id))
+        request.app = program.loader;
+    Facts facts = discover(request, story.process, own.host.windows ? AppOrigin::Named : AppOrigin::Observed);
+
+    Strings files{program.path};
+    append(files, story.process.libraries);
+    program.known_as = identify_program(files);
+    program.path = program.path.empty() ? command.front() : program.path;
+    program.has_built_in_loader = facts.program && facts.program->has_built_in_loader;
+    program.loader_failures = failures_to_get_a_loader(facts, story);
+    program.uses_opencl = !program.loader.empty() || !program.loader_failures.empty();
+    story.later_requests.resize(
+        story.run.kernels.empty() ? std::min(story.later_requests.size(), most_recorded_requests) : 0);
+    story.run.failed_loads = explain_requests(facts, JobMaker(facts).plain_job(), story.later_requests);
+    program.run = story.run;
+    facts.program = program;
+    for (const std::string& name : story.run.own_variables)
+        facts.variable_origins[name] = "the program or its launcher";
+    return facts;
+}
+
+void compare_with_ordinary_program(Facts& facts) {
+    if (!facts.program || !facts.program->run || !facts.program->uses_opencl || !facts.program->run->kernels.empty())
+        return;
+    Request request = facts.request;
+    request.app.clear();
+    const Facts ordinary = discover(request);
+    const JobMaker jobs(ordinary);
+    if (const Loader* loader = default_loader(ordinary);
+        loader && !jobs.restraint_on(*loader) && !meets_fatal_entry(ordinary, *loader))
+        facts.program->run->ordinary = run_job(jobs.job_for(*loader));
+}
+
+} // namespace icd
