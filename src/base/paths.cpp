@@ -61,9 +61,6 @@ Strings ancestors_of(std::string_view path) {
 }
 
 std::string normalized(std::string_view path) {
-    // A scan asks thousands of times, nearly always about a path with nothing to remove.
-    if (starts_with(path, "/") && !ends_with(path, "/") && !contains(path, "//") && !contains(path, "/."))
-        return std::string(path);
     Strings kept;
     for (const std::string& part : path_parts(path)) {
         if (part == ".." && !kept.empty() && kept.back() != "..")

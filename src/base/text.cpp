@@ -18,11 +18,6 @@ std::string_view leading_digits(std::string_view text) {
     return text.substr(0, text.find_first_not_of("0123456789"));
 }
 
-/// Boost's is_any_of sorts and copies its set, and is slower for the few characters that ours hold.
-auto is_among(std::string_view characters) {
-    return [characters](char c) { return std::find(characters.begin(), characters.end(), c) != characters.end(); };
-}
-
 } // namespace
 
 bool starts_with(std::string_view text, std::string_view prefix) {
@@ -76,7 +71,7 @@ std::string lower(std::string_view text) {
 }
 
 std::string trim(std::string_view text, std::string_view unwanted) {
-    return boost::trim_copy_if(std::string(text), is_among(unwanted));
+    return boost::trim_copy_if(std::string(text), boost::is_any_of(unwanted));
 }
 
 std::string replace_all(std::string text, std::string_view from, std::string_view to) {
@@ -95,7 +90,7 @@ Strings split(std::string_view text, char separator) {
 
 Strings words(std::string_view text, std::string_view separators) {
     Strings pieces;
-    boost::split(pieces, text, is_among(separators), boost::token_compress_on);
+    boost::split(pieces, text, boost::is_any_of(separators), boost::token_compress_on);
     pieces.erase(std::remove(pieces.begin(), pieces.end(), ""), pieces.end());
     return pieces;
 }

@@ -1,7 +1,7 @@
 #include "discover/discover.h"
 
 #include "base/log.h"
-#include "base/parallel.h"
+
 #include "base/paths.h"
 #include "base/ranges.h"
 #include "discover/application.h"
@@ -20,22 +20,11 @@
 #include "os/system.h"
 #include "query/cygwin.h"
 
-#include <array>
-
 namespace icd {
 namespace {
 
 bool has_registry(const Host& host) {
     return host.windows && !host.offline;
-}
-
-/// The linker keeps the answers for later. They are sought now, while the walk is still listing folders.
-void follow_registered_drivers_needs(const SystemView& view, const Facts& facts) {
-    for (const EntrySource& source : facts.sources)
-        for (const Entry& entry : source.entries)
-            for (const Target& target : entry.targets)
-                if (target.library.kind == Library::Driver && target.library.architecture == view.host.architecture)
-                    view.linker->dependencies(target.library.path);
 }
 
 void read_set_up(SystemView& view, const std::vector<Adapter>& adapters, Facts& facts) {
@@ -47,8 +36,6 @@ void read_set_up(SystemView& view, const std::vector<Adapter>& adapters, Facts& 
     read_loader_sources(view, facts);
     add_stray_sources(view, facts);
     mark_packaged_duplicates(view, facts);
-    if (!view.host.windows)
-        follow_registered_drivers_needs(view, facts);
 }
 
 void find_broken_layers(const SystemView& view, Facts& facts) {
@@ -86,12 +73,8 @@ Facts discover(const Request& request, Process process, AppOrigin app_origin) {
         view.trust.vouch_for_file(view.absolute(given));
 
     const std::vector<Adapter> adapters = has_registry(view.host) ? os::present_adapters() : std::vector<Adapter>();
-    DriverWalk walk(view);
-    const std::array<std::function<void()>, 2> steps{[&] { read_set_up(view, adapters, facts); },
-                                                     [&] { walk.list(usual_places(view)); }};
-    // A dead mount shortens the deadline of the others, so the walk must not meet one before the entries are read.
-    parallel_for(steps.size(), os::has_remote_mounts() ? 1 : steps.size(), [&](size_t i) { steps[i](); });
-    find_drivers(view, adapters, walk, facts);
+    read_set_up(view, adapters, facts);
+    find_drivers(view, adapters, facts);
     facts.process.libraries = libraries_that_matter(view, facts);
     find_broken_layers(view, facts);
     find_variable_origins(view, facts);

@@ -8,6 +8,7 @@
 #include "discover/driver_store.h"
 #include "discover/kernel_cache.h"
 #include "discover/lasting_name.h"
+#include "discover/walk.h"
 #include "knowledge/vendors.h"
 #include "os/read_failures.h"
 #include "query/drivers.h"
@@ -178,12 +179,15 @@ void assign_ids(Facts& facts) {
 
 } // namespace
 
-void find_drivers(SystemView& view, const std::vector<Adapter>& adapters, DriverWalk& walk, Facts& facts) {
+void find_drivers(SystemView& view, const std::vector<Adapter>& adapters, Facts& facts) {
     Collection collection(facts.drivers);
     add_from_entries(facts, collection);
     add_named(view, view.request.candidates, false, collection);
     add_named(view, view.request.drivers, true, collection);
-    walk.list(particular_places(view, facts));
+    const std::vector<Place> particular = particular_places(view, facts); // A wrong --search is refused at once.
+    DriverWalk walk(view);
+    walk.list(usual_places(view));
+    walk.list(particular);
     for (const Sighting& sighting : walk.finish(facts)) {
         const Library library = classify(view.disk, sighting.path);
         collection.add(library, sighting.found_by);

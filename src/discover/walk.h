@@ -17,7 +17,6 @@ class DriverWalk {
 public:
     explicit DriverWalk(const SystemView& view) : view_(view) {}
 
-    /// Changes nothing in the view, which another thread may be using.
     void list(const std::vector<Place>& places);
     /// Reads the libraries that were listed and those in the linker's cache. Records in the facts where it looked and
     /// where it gave up.

@@ -42,9 +42,6 @@ void change_directory(const std::string& path);
 /// Where a shell would find this program, given its PATH. Empty if nowhere.
 std::string find_program(const std::string& name, const std::string& search_path);
 
-/// Whether any mount could stop answering, and so is given a deadline.
-bool has_remote_mounts();
-
 bool can_write(const std::string& path);
 Pin pin_of(const std::string& path);
 

@@ -86,10 +86,6 @@ size_t most_children_at_once() {
     return version_less(words(kernel_name()).back(), "3.6.5") ? 1 : SIZE_MAX; // Before that, a fork could hang.
 }
 
-bool has_remote_mounts() {
-    return false;
-}
-
 MountCheck check_mounts(const std::string& /*path*/, FileCall /*call*/, uint64_t /*offset*/, uint64_t /*count*/) {
     return {}; // Windows gives each remote call a deadline of its own.
 }

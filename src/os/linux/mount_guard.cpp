@@ -24,12 +24,6 @@ bool is_local(const Mount& mount) {
     return has(types, mount.type) || mount.point == "/"; // Nothing runs on a dead root.
 }
 
-/// Unlike is_within it copies nothing, since every mount is asked about every name of every path.
-bool holds(const Mount& mount, const std::string& real_path) {
-    const size_t end = mount.point.size();
-    return starts_with(real_path, mount.point) && (real_path.size() == end || real_path[end] == '/');
-}
-
 class MountGuard {
 public:
     bool is_needed() const { return needed_; }
@@ -49,7 +43,7 @@ private:
     std::optional<ReadFailure> remote_mount_at(const std::string& path) const {
         const Mount* holder = nullptr;
         for (const Mount& mount : mounts_)
-            if (holds(mount, path) && (!holder || mount.point.size() >= holder->point.size()))
+            if (is_within(path, mount.point) && (!holder || mount.point.size() >= holder->point.size()))
                 holder = &mount;
         if (!holder || is_local(*holder))
             return std::nullopt;
@@ -105,12 +99,8 @@ MountGuard& mount_guard() {
 
 } // namespace
 
-bool has_remote_mounts() {
-    return mount_guard().is_needed();
-}
-
 MountCheck check_mounts(const std::string& path, FileCall call, uint64_t offset, uint64_t count) {
-    return has_remote_mounts() && !path.empty() ? mount_guard().check(path, call, offset, count) : MountCheck();
+    return mount_guard().is_needed() && !path.empty() ? mount_guard().check(path, call, offset, count) : MountCheck();
 }
 
 } // namespace icd::os

@@ -194,10 +194,6 @@ std::string read_link(const std::string& path) {
     return our_path(target);
 }
 
-bool has_remote_mounts() {
-    return false; // Windows gives each remote call a deadline of its own.
-}
-
 bool can_write(const std::string& path) {
     return open_item(path, FILE_ADD_FILE, FILE_FLAG_BACKUP_SEMANTICS) != nullptr;
 }
