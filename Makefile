@@ -80,8 +80,9 @@ $(BUILD)/folders/%.cpp: %/.
 $(OUT)/obj/%.o: $(BUILD)/folders/%.cpp $(STANDARD_HEADERS).gch
 	$(call step,CXX) $(COMPILE) -include $(STANDARD_HEADERS) -MMD -MP -c -o $@ $<
 
-$(OUT)/obj/src/child.o $(OUT)/obj/src/child/device_session.o: $(OUT)/generated/kernels.inc
-$(OUT)/generated/kernels.inc: src/child/kernels.cl
+KERNELS := $(OUT)/generated/kernels.inc $(OUT)/generated/tiny.inc
+$(OUT)/obj/src/child.o $(OUT)/obj/src/child/device_session.o: $(KERNELS)
+$(KERNELS): $(OUT)/generated/%.inc: src/child/%.cl
 	$(call step,GEN) { echo 'R"kernels('; cat $<; echo ')kernels"'; } >$@
 
 $(OUT)/obj/src/base.o $(OUT)/obj/src/base/version.o: $(OUT)/generated/version.inc

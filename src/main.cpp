@@ -5,6 +5,7 @@
 #include "child/child.h"
 #include "cli/commands.h"
 #include "cli/manuals.h"
+#include "cli/status_line.h"
 #include "os/process.h"
 #include "os/read_failures.h"
 #include "os/scratch.h"
@@ -38,6 +39,7 @@ int run(const Strings& arguments, std::string& command) {
     }
     if (invocation.has("--verbose"))
         start_logging();
+    show_status_line();
     if (invocation.has("--timeout"))
         os::set_mount_deadline(invocation.timeout());
     const bool reads_only_its_arguments =

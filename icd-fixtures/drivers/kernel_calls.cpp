@@ -97,6 +97,7 @@ cl_int CL_API_CALL set_argument(cl_kernel kernel, cl_uint index, size_t size, co
 cl_int CL_API_CALL launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
                           const size_t* global, const size_t* local, cl_uint /*wait_count*/, const cl_event* /*waits*/,
                           cl_event* event) {
+    misbehave("at_launch");
     if (local && *local > number_setting("largest_group", SIZE_MAX))
         return CL_INVALID_WORK_GROUP_SIZE;
     static unsigned long long launches = 0;

@@ -12,4 +12,7 @@ std::vector<Advice> install_advice(const Facts& facts, const std::vector<Package
                                    const std::string& otherwise);
 std::vector<Advice> install_advice(const Facts& facts, const Vendor& vendor, const std::string& otherwise);
 
+/// Gets a missing or damaged file back. It advises a package only where one is known to hold the file.
+std::vector<Advice> restore_advice(const Facts& facts, const std::string& file, bool exists);
+
 } // namespace icd

@@ -1,8 +1,12 @@
 #include "advice/system.h"
 
+#include "advice/commands.h"
+#include "advice/cures.h"
 #include "base/escape.h"
 #include "base/ranges.h"
 #include "knowledge/distributions.h"
+#include "knowledge/limits.h"
+#include "query/variables.h"
 
 namespace icd {
 
@@ -41,6 +45,32 @@ std::vector<Advice> dockerfile_advice(const Facts& facts, ShellCommand command) 
         return {};
     command.shell = Shell::Sh;
     return {{"To make it last, add to the Dockerfile:", {}, {"RUN " + spelled(command)}}};
+}
+
+std::vector<Advice> limit_advice(const Facts& facts, Resource resource) {
+    const ResourceNames names = names_of(resource);
+    if (facts.program && facts.program->run && has(facts.program->run->own_limits, resource))
+        return {{format("The program or its launcher lowers this limit, so raise it there: look for {} or prlimit.",
+                        names.ulimit)}};
+    const std::optional<uint64_t> hard = limit_on(resource, facts.process.hard_limits);
+    const std::string places = format("a shell's profile, \"{}\" in /etc/security/limits.conf, or a service's {}",
+                                      names.limits_item, names.systemd_setting);
+    const std::string at_its_root = is_scheduled(facts.process) ? "the scheduler sets the limit: ask it for more"
+                                                                : "raise it where it is set: " + places;
+    if (hard && hard == limit_on(resource, facts.process.limits) && (!facts.process.elevated || facts.process.caller))
+        return {{.text = format("That is the hard limit too, which this shell cannot undo, so {}.", at_its_root),
+                 .cure = RaiseLimit{resource}}};
+    return {advice_for(facts, RaiseLimit{resource}, "in the shell that starts the program"),
+            {format("If that is refused or not enough, {}.", at_its_root)}};
+}
+
+std::vector<Advice> opening_advice(const Facts& facts, const std::string& file) {
+    return {{"", root_command(facts, {"chmod", "a+r"}, {file})},
+            {"shows whether a folder above it is closed too", user_command(facts, {"namei", "-l"}, {file})}};
+}
+
+Advice give_back_advice(const Facts& facts, const std::string& user, const std::string& folder) {
+    return {"root once ran a program with that HOME", root_command(facts, {"chown", "-R"}, {user + ":", folder})};
 }
 
 } // namespace icd

@@ -17,4 +17,10 @@ std::optional<Advice> option_advice(const Facts& facts, const std::string& line)
 /// Empty outside a container that is built from one.
 std::vector<Advice> dockerfile_advice(const Facts& facts, ShellCommand command);
 
+std::vector<Advice> limit_advice(const Facts& facts, Resource resource);
+/// For a library that this user may not read.
+std::vector<Advice> opening_advice(const Facts& facts, const std::string& file);
+/// For a folder that root made in a user's home.
+Advice give_back_advice(const Facts& facts, const std::string& user, const std::string& folder);
+
 } // namespace icd

@@ -1,6 +1,7 @@
 #include "advice/variables.h"
 
 #include "advice/commands.h"
+#include "advice/cures.h"
 #include "advice/system.h"
 #include "base/paths.h"
 #include "base/ranges.h"
@@ -15,11 +16,11 @@ Advice variable_advice(const Facts& facts, const std::string& name, const std::o
     if (is_set_by_launcher(facts, name))
         return {format("{} is set in the program or its launcher, so {} there, and in your shell if that sets it too.",
                        name, change)};
-    const ShellCommand command{shell_of(facts), {}, {{name, value}}};
+    Advice advice = advice_for(facts, SetVariable{name, value}, text.empty() ? variable_origin(facts, name) : text);
     // A shell runs what some variables hold, so a snapshot must not choose the one to set.
-    if (!can_be_spelled(command) || (value && !has(relevant_variables(), name)))
+    if (!can_be_spelled(advice.command) || (value && !has(relevant_variables(), name)))
         return {format("Find where {} is set, and {}.", name, change)};
-    return {text.empty() ? variable_origin(facts, name) : text, command};
+    return advice;
 }
 
 bool is_set_by_launcher(const Facts& facts, const std::string& name) {
@@ -46,12 +47,12 @@ Advice library_path_advice(const Facts& facts, const std::string& directory) {
 void advise_making_variables_persistent(const Facts& facts, std::vector<Advice>& remedy) {
     const Sandbox* sandbox = find_sandbox(facts.hardware.sandbox);
     const Advice* setter = first_where(remedy, [](const Advice& advice) {
-        return !advice.command.assignments.empty() && advice.command.assignments.begin()->second;
+        return advice.cure_as<SetVariable>() && advice.cure_as<SetVariable>()->value;
     });
     if (!setter || facts.host.windows || (facts.program && facts.program->run))
         return;
-    const std::string name = setter->command.assignments.begin()->first;
-    const std::string value = setter->command.assignments.begin()->second.value_or("");
+    const std::string name = setter->cure_as<SetVariable>()->name;
+    const std::string value = setter->cure_as<SetVariable>()->value.value_or("");
     if (const auto option = option_advice(facts, format("environment.variables.{} = {};", name, nix_string(value))))
         remedy.push_back(*option);
     else if (sandbox && !sandbox->with_variable.before.empty())

@@ -46,6 +46,11 @@ auto mapped(const Range& range, Function function) {
     return results;
 }
 
+template <class Map>
+auto keys_of(const Map& map) {
+    return mapped(map, [](const auto& item) { return item.first; });
+}
+
 template <class Element>
 void append(std::vector<Element>& to, const std::vector<Element>& more) {
     to.insert(to.end(), more.begin(), more.end());
@@ -55,6 +60,23 @@ template <class Element, class Value>
 void add_once(std::vector<Element>& to, const Value& value) {
     if (!has(to, value))
         to.emplace_back(value);
+}
+
+/// The smallest part of `items` for which `holds` is still true, in their order. It tries leaving out halves, then
+/// quarters, and so on. `holds` is taken to be true of all the items together.
+template <class Item, class Test>
+std::vector<Item> smallest_subset(std::vector<Item> items, const Test& holds) {
+    for (size_t chunk = (items.size() + 1) / 2; chunk > 0; chunk = chunk == 1 ? 0 : (chunk + 1) / 2)
+        for (size_t at = 0; at < items.size() && items.size() > 1;) {
+            std::vector<Item> rest = items;
+            const auto first = rest.begin() + static_cast<ptrdiff_t>(at);
+            rest.erase(first, first + static_cast<ptrdiff_t>(std::min(chunk, rest.size() - at)));
+            if (!rest.empty() && holds(rest))
+                items = rest;
+            else
+                at += chunk;
+        }
+    return items;
 }
 
 } // namespace icd

@@ -1,6 +1,7 @@
 #include "causes/evidence_advice.h"
 
 #include "advice/commands.h"
+#include "advice/packages.h"
 #include "advice/system.h"
 #include "advice/variables.h"
 #include "base/paths.h"
@@ -9,7 +10,6 @@
 #include "knowledge/distributions.h"
 #include "knowledge/limits.h"
 #include "knowledge/sandboxes.h"
-#include "query/variables.h"
 #include "wording/phrases.h"
 
 namespace icd {
@@ -72,34 +72,6 @@ std::vector<Advice> remedy_for_call(const Facts& facts, const FailedSystemCall& 
 
 } // namespace
 
-std::vector<Advice> limit_advice(const Facts& facts, Resource resource) {
-    const ResourceNames names = names_of(resource);
-    if (facts.program && facts.program->run && has(facts.program->run->own_limits, resource))
-        return {{format("The program or its launcher lowers this limit, so raise it there: look for {} or prlimit.",
-                        names.ulimit)}};
-    const std::optional<uint64_t> hard = limit_on(resource, facts.process.hard_limits);
-    const std::string places = format("a shell's profile, \"{}\" in /etc/security/limits.conf, or a service's {}",
-                                      names.limits_item, names.systemd_setting);
-    const std::string at_its_root = is_scheduled(facts.process) ? "the scheduler sets the limit: ask it for more"
-                                                                : "raise it where it is set: " + places;
-    const bool is_at_hard = hard && hard == limit_on(resource, facts.process.limits);
-    if (is_at_hard && (!facts.process.elevated || facts.process.caller))
-        return {{format("That is the hard limit too, which this shell cannot undo, so {}.", at_its_root)}};
-    ShellCommand raise = user_command(facts, words(names.ulimit));
-    ProgramCall& call = raise.calls.front();
-    if (hard && !is_at_hard) // Shells differ in the unit of -f, so they are asked for the number.
-        call.last_word_from = words(format("{} -H", names.ulimit));
-    else
-        call.words.emplace_back(resource == Resource::OpenFiles ? "65536" : "unlimited");
-    return {{"in the shell that starts the program", raise},
-            {format("If that is refused or not enough, {}.", at_its_root)}};
-}
-
-std::vector<Advice> opening_advice(const Facts& facts, const std::string& file) {
-    return {{"", root_command(facts, {"chmod", "a+r"}, {file})},
-            {"shows whether a folder above it is closed too", user_command(facts, {"namei", "-l"}, {file})}};
-}
-
 std::vector<Advice> remedy_for(const Location& wait) {
     if (wait.lock_holder != 0)
         return {{format("Wait for process {}, or end it.", wait.lock_holder)}};
@@ -107,28 +79,6 @@ std::vector<Advice> remedy_for(const Location& wait) {
         return {{format("Run {} by hand, to see what it waits for. If it is only slow, allow more time with --timeout.",
                         wait.helper)}};
     return {};
-}
-
-std::vector<Advice> restore_advice(const Facts& facts, const std::string& file, bool exists) {
-    const Distribution* distribution = find_distribution(facts.host.distribution);
-    if (const auto owner = facts.owners.find(file);
-        distribution && !distribution->manager.reinstaller.empty() && owner != facts.owners.end()) {
-        const bool installed = !owner->second.version.empty();
-        return {{format("{} {}", installed ? "restores" : "brings", file),
-                 root_command(facts, words(installed ? distribution->manager.reinstaller : distribution->installer),
-                              {owner->second.package})}};
-    }
-    const Sandbox* sandbox = find_sandbox(facts.hardware.sandbox);
-    if (sandbox && !sandbox->update.empty())
-        return {{format("{} belongs to {}'s runtime; if an update does not bring it, report that to its maintainers",
-                        file, sandbox->name),
-                 user_command(facts, words(sandbox->update))}};
-    if (sandbox && exists)
-        return {{format("Restore {}. If the host should supply it, remove the placeholder from the image, and let {} "
-                        "pass the real file in.",
-                        file, sandbox->name)}};
-    return {{exists ? format("Reinstall the package that holds {}.", file)
-                    : format("Install the package that holds {}.", file)}};
 }
 
 std::vector<Advice> remedy_for(const Facts& facts, const Suspect& suspect) {

@@ -1,5 +1,6 @@
 #include "causes/gpu_advice.h"
 
+#include "advice/entries.h"
 #include "advice/packages.h"
 #include "advice/variables.h"
 #include "base/ranges.h"
@@ -78,7 +79,8 @@ std::vector<Advice> own_driver_advice(const Facts& facts, const Gpu& gpu, const 
 
 std::vector<Advice> advice_for_installed(const Facts& facts, const Vendor& mesa) {
     for (const Driver& driver : facts.drivers)
-        if (const Experiment* revealed = driver.vendor == &mesa ? driver.experiment(Experiment::Reveal) : nullptr;
+        if (const Experiment* revealed =
+                driver.vendor == &mesa ? find_experiment(driver.experiments, "Reveal") : nullptr;
             revealed && revealed->probe.offers_a_gpu())
             return mapped(revealed->changes, [&](const auto& change) {
                 return variable_advice(facts, change.first, change.second,
@@ -138,6 +140,37 @@ std::vector<Advice> ways_to_serve(const Facts& facts, const Gpu& gpu, const Driv
                        ? "No maintained driver serves it. PoCL runs OpenCL on the processor instead."
                        : "Ask its maker for an OpenCL driver, or try a newer Mesa."}};
     return advice;
+}
+
+std::string module_needed(const Gpu& gpu) {
+    const Strings modules = modules_for(gpu);
+    return modules.empty() || has(modules, gpu.module)
+               ? ""
+               : format("{}'s own driver needs the {} kernel module, and {}.", gpu.maker, modules.front(),
+                        gpu.module.empty() ? "none is bound" : gpu.module + " is bound instead");
+}
+
+Advice newer_release_advice(const Facts& facts, const Driver& driver) {
+    const Vendor& vendor = vendor_of(driver);
+    const std::string release = release_of(facts, driver);
+    return {format("Try a newer release of {}{}{}.", vendor.title.empty() ? driver.id : title_of(vendor),
+                   release.empty() ? "" : " than " + release,
+                   vendor.download.empty() ? "" : format(", from {}", vendor.download))};
+}
+
+std::vector<Advice> other_driver_advice(const Facts& facts, const Loss& loss) {
+    if (!loss.driver || loss.gpus.empty())
+        return {};
+    const Gpu& gpu = *loss.gpus.front();
+    for (const DeviceTest& test : facts.tests)
+        if (const Driver* other = test.driver ? &facts.drivers[*test.driver] : loss.driver;
+            other != loss.driver && test.has_passed() && gpu_of(facts, test.device) == &gpu)
+            return {{format("Or leave it to {}, which runs a kernel on this GPU:", other->id)},
+                    disable_advice(facts, *loss.driver)};
+    const bool has_mesa_as_well = !facts.host.windows && vendor_of(*loss.driver).mesa_variable.empty() &&
+                                  !any_of(drivers_serving(facts, gpu),
+                                          [](const Driver* other) { return !vendor_of(*other).mesa_variable.empty(); });
+    return has_mesa_as_well ? mesa_advice(facts, gpu) : std::vector<Advice>();
 }
 
 } // namespace icd

@@ -1,6 +1,7 @@
 // Words how to get a driver that serves a GPU, on this release of this distribution.
 #pragma once
 
+#include "causes/loss.h"
 #include "knowledge/vendors.h"
 #include "model/finding.h"
 
@@ -13,5 +14,11 @@ std::vector<Advice> ways_to_serve(const Facts& facts, const Gpu& gpu, const Driv
 
 /// Empty where Mesa has no driver for the GPU under its present kernel module.
 std::vector<Advice> mesa_advice(const Facts& facts, const Gpu& gpu);
+
+/// Says which kernel module the maker's own driver needs. Empty if the right one is bound.
+std::string module_needed(const Gpu& gpu);
+Advice newer_release_advice(const Facts& facts, const Driver& driver);
+/// Another driver for the GPU that this loss's driver fails on: an installed one that passed, or else Mesa's.
+std::vector<Advice> other_driver_advice(const Facts& facts, const Loss& loss);
 
 } // namespace icd

@@ -1,6 +1,7 @@
 #include "causes/gpu_support.h"
 
 #include "base/ranges.h"
+#include "causes/loss.h"
 #include "knowledge/gpu_makers.h"
 #include "knowledge/vendors.h"
 #include "query/gpus.h"
@@ -24,10 +25,8 @@ bool is_unfit(const Facts& facts, const Driver& driver, const Gpu& gpu) {
     const Generation* generation = generation_of(gpu);
     const bool is_in_table =
         any_of(generations(), [&](const Generation& g) { return g.support_by(vendor_of(driver).id) != nullptr; });
-    const bool can_serve_more = any_of(driver.experiments, [&](const Experiment& e) {
-        return (e.purpose == Experiment::Unhide || e.purpose == Experiment::Reveal) && e.probe.works() &&
-               e.probe.device_count() > driver.probe.device_count();
-    });
+    const std::optional<Loss> loss = loss_in_listing(facts, driver);
+    const bool can_serve_more = loss && (cure_by(*loss, "Unhide") || cure_by(*loss, "Reveal"));
     const std::string release = release_of(facts, driver);
     if (!generation || !is_in_table || can_serve_more || (facts.host.windows && release.empty()))
         return false;

@@ -19,7 +19,7 @@ bool is_usually_optional(const std::string& path) {
     static const Strings caches = words("*cache* */icd-doctor-scratch-* */gcc/* */gcc-cross* */gconv/*");
     static const Strings vital = words("*firmware* *.h *.bc *.spv *.bin *.cl *.so *.so.*");
     static const Strings places =
-        words("/etc/* /usr/etc/* /usr/local/etc/* /dev/* /run/* /var/run/* /tmp/.* */.config/* "
+        words("/etc/* /usr/etc/* /usr/local/etc/* /dev/* /run/* /var/run/* /tmp/.* /tmp/nvidia-mps/* */.config/* "
               "*/.local/share/* */.nv/* *.d/* *profile* */locale/* */zoneinfo/* /usr/local/cuda* /usr/lib/cuda* "
               "/opt/cuda* */rocm*/.* /opt/rh*");
     static const Strings names = words(".* *rc *.conf *.config *.cfg *.ini *.xml *.d *modprobe");
@@ -30,7 +30,7 @@ bool is_usually_optional(const std::string& path) {
 Suspect::Weight weight_of(const FailedSystemCall& call) {
     if (resource_of(call))
         return Suspect::Strong;
-    if (is_in_proc_or_sys(call.path))
+    if (is_in_proc_or_sys(call.path) || (call.path.empty() && call.error == FailedSystemCall::Missing))
         return Suspect::Weak;
     const bool is_optional = is_usually_optional(call.path);
     switch (call.error) {
@@ -165,29 +165,6 @@ const FailedSystemCall* call_against_a_limit(const Process& process, const Recor
         if (const auto resource = resource_of(call); resource && limit_on(*resource, process.limits))
             last = &call;
     return last;
-}
-
-std::optional<Resource> limit_to_blame(const Process& process, const Recording& recording) {
-    const FailedSystemCall* call = call_against_a_limit(process, recording);
-    if (recording.cured_by_raising || !call)
-        return recording.cured_by_raising;
-    const Resource resource = resource_of(*call).value_or(Resource::AddressSpace);
-    const bool had_to = resource == Resource::OpenFiles || bytes_needed(*call) > limit_on(resource, process.limits);
-    const bool went_on = any_of(suspects_after({call}, recording),
-                                [](const Suspect& later) { return later.load || !resource_of(*later.call); });
-    return had_to && !went_on && recording.not_cured_by_raising != resource ? std::optional(resource) : std::nullopt;
-}
-
-std::vector<Resource> doubtful_limits(const Process& process, const Recording& recording) {
-    constexpr uint64_t usual_stack = 8 << 20;
-    std::vector<Resource> limits;
-    if (const FailedSystemCall* refused = call_against_a_limit(process, recording))
-        limits.push_back(resource_of(*refused).value_or(Resource::AddressSpace));
-    for (const Resource resource : {Resource::AddressSpace, Resource::Data, Resource::FileSize, Resource::Stack})
-        if (limit_on(resource, process.limits).value_or(UINT64_MAX) <
-            (resource == Resource::Stack ? usual_stack : UINT64_MAX))
-            add_once(limits, resource);
-    return limits;
 }
 
 } // namespace icd

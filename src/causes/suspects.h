@@ -50,10 +50,4 @@ uint64_t bytes_needed(const FailedSystemCall& call);
 /// The last call that ran out of something on which the process has a limit.
 const FailedSystemCall* call_against_a_limit(const Process& process, const Recording& recording);
 
-/// The limit whose raising cured the failure. Otherwise, one that the driver's last request was too large for.
-std::optional<Resource> limit_to_blame(const Process& process, const Recording& recording);
-
-/// The limits that may have caused a failure: that call's, and those that are seldom set and leave no failed call.
-std::vector<Resource> doubtful_limits(const Process& process, const Recording& recording);
-
 } // namespace icd

@@ -107,12 +107,14 @@ int run_child(const Strings& arguments) {
         os::resume_child();
     else
         settle_rights_and_setting(job, job.guarded ? std::optional(guard_for(job)) : std::nullopt);
+    if (job.tells_limits)
+        tell({.limits = os::limits()});
     if (job.watched) // A crash would lose what the driver had left in a buffer.
         std::setvbuf(stdout, nullptr, _IONBF, 0);
     if (job.user) // Root does not clear another user's, since that user could redirect the removal.
         os::remove_abandoned_scratch();
     std::optional<os::ScratchDirectory> scratch;
-    if (!job.scratch_variables.empty() && os::can_make_scratch()) {
+    if (!job.scratch_variables.empty() && os::has_room_for_scratch()) {
         const std::string& path = scratch.emplace().path();
         for (const std::string& name : job.scratch_variables)
             os::set_variable(name, path);

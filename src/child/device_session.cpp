@@ -12,6 +12,10 @@ const char* const kernel_source =
 #include "kernels.inc"
     ;
 
+const char* const tiny_source =
+#include "tiny.inc"
+    ;
+
 constexpr size_t longest_build_log = 16 << 10;
 
 unsigned run_of(const Shape& shape, Operation kernel) {
@@ -27,7 +31,8 @@ Value DeviceSession::device_value(cl_device_info what) const {
     return value;
 }
 
-DeviceSession::DeviceSession(const Calls& calls, cl_platform_id platform, cl_device_id device, BeginStep begin_step)
+DeviceSession::DeviceSession(const Calls& calls, cl_platform_id platform, cl_device_id device, bool tiny,
+                             BeginStep begin_step)
     : cl_(calls), device_(device), begin_step_(std::move(begin_step)) {
     limits_.is_cpu = (device_value<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
     limits_.has_vector_units = limits_.is_cpu && device_value<cl_uint>(CL_DEVICE_NATIVE_VECTOR_WIDTH_INT) > 1;
@@ -55,8 +60,14 @@ DeviceSession::DeviceSession(const Calls& calls, cl_platform_id platform, cl_dev
     if (error != CL_SUCCESS)
         queue_ = cl_.clCreateCommandQueue(context_, device_, 0, &error);
     require(error, "clCreateCommandQueue");
-    if (limits_.has_compiler)
-        build();
+    if (limits_.has_compiler && tiny)
+        build(tiny_source, {{Operation::Write, "stamp_words"}});
+    else if (limits_.has_compiler)
+        build(kernel_source, {{Operation::Write, "write_words"},
+                              {Operation::Read, "read_words"},
+                              {Operation::Copy, "copy_words"},
+                              {Operation::Triad, "triad_words"},
+                              {Operation::Check, "check_words"}});
 }
 
 DeviceSession::~DeviceSession() {
@@ -78,10 +89,9 @@ void DeviceSession::require(cl_int error, std::string_view call) const {
         throw Faulted({KernelFault::CallFailed, step_, std::string(call), error});
 }
 
-void DeviceSession::build() {
+void DeviceSession::build(const char* source, const std::map<Operation, const char*>& functions) {
     begin_step({Step::Building});
     cl_int error = CL_SUCCESS;
-    const char* source = kernel_source;
     program_ = cl_.clCreateProgramWithSource(context_, 1, &source, nullptr, &error);
     require(error, "clCreateProgramWithSource");
     const std::string options =
@@ -96,11 +106,6 @@ void DeviceSession::build() {
         throw Faulted({KernelFault::BuildFailed, step_, "clBuildProgram", error,
                        trim(until_nul(log).substr(0, longest_build_log))});
     }
-    const std::map<Operation, const char*> functions{{Operation::Write, "write_words"},
-                                                     {Operation::Read, "read_words"},
-                                                     {Operation::Copy, "copy_words"},
-                                                     {Operation::Triad, "triad_words"},
-                                                     {Operation::Check, "check_words"}};
     for (const auto& [operation, function] : functions) {
         cl_kernel kernel = cl_.clCreateKernel(program_, function, &error);
         require(error, "clCreateKernel");

@@ -23,7 +23,8 @@ struct Launch {
 /// A context, a queue and the built kernels on one device. Every failed call throws Faulted.
 class DeviceSession {
 public:
-    DeviceSession(const Calls& calls, cl_platform_id platform, cl_device_id device, BeginStep begin_step);
+    /// With `tiny`, it builds only the kernel of tiny.cl, which stands for Operation::Write.
+    DeviceSession(const Calls& calls, cl_platform_id platform, cl_device_id device, bool tiny, BeginStep begin_step);
     ~DeviceSession();
     DeviceSession(const DeviceSession&) = delete;
     DeviceSession& operator=(const DeviceSession&) = delete;
@@ -54,7 +55,7 @@ public:
 private:
     template <class Value>
     Value device_value(cl_device_info what) const;
-    void build();
+    void build(const char* source, const std::map<Operation, const char*>& functions);
     void require(cl_int error, std::string_view call) const;
     cl_event enqueue(const Launch& launch, uint64_t first_group, uint64_t groups);
     double await(cl_event event);

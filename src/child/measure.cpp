@@ -3,6 +3,7 @@
 #include "base/ranges.h"
 #include "base/stopwatch.h"
 #include "child/checker.h"
+#include "model/opencl.h"
 
 #include <algorithm>
 #include <cstring>
@@ -62,11 +63,6 @@ double trial_rate(DeviceSession& session) {
     }
 }
 
-bool is_shortage(cl_int error) {
-    return error == CL_MEM_OBJECT_ALLOCATION_FAILURE || error == CL_OUT_OF_RESOURCES ||
-           error == CL_OUT_OF_HOST_MEMORY || error == CL_INVALID_BUFFER_SIZE;
-}
-
 /// All that can be asked of a device without a compiler, such as an FPGA.
 uint64_t check_round_trip(DeviceSession& session, const KernelTask& task) {
     const uint64_t bytes = std::min({task.buffer_bytes == 0 ? 16 << 20 : task.buffer_bytes,
@@ -86,6 +82,31 @@ uint64_t check_round_trip(DeviceSession& session, const KernelTask& task) {
                        .index = static_cast<uint64_t>(right - sent.begin()),
                        .found = *found,
                        .expected = *right});
+    return bytes;
+}
+
+/// Groups of one launch on any device, and compile fastest.
+uint64_t run_tiny_kernel(DeviceSession& session) {
+    std::mt19937 random(static_cast<uint32_t>(std::time(nullptr)));
+    std::vector<uint32_t> words(64);
+    std::generate(words.begin(), words.end(), std::ref(random));
+    const auto seed = static_cast<uint32_t>(random());
+    const uint64_t bytes = words.size() * sizeof(uint32_t);
+    session.begin_step({Step::FirstLaunch});
+    const Buffer buffer = session.make_buffer(bytes, CL_MEM_READ_WRITE);
+    session.upload(buffer, bytes, words.data());
+    session.run(Launch{Operation::Write, words.size(), 1, {buffer}, {seed}});
+    const Step checking{Step::Checking, Operation::Write};
+    session.begin_step(checking);
+    std::vector<uint32_t> found(words.size());
+    session.download(buffer, 0, bytes, found.data());
+    for (uint32_t i = 0; i < words.size(); ++i)
+        if (const uint32_t expected = words[i] ^ ((i + seed) * 0x9E3779B1U); found[i] != expected)
+            throw Faulted({.kind = KernelFault::WrongWord,
+                           .step = checking,
+                           .index = i,
+                           .found = found[i],
+                           .expected = expected});
     return bytes;
 }
 
@@ -155,7 +176,7 @@ private:
         for (Buffer& buffer : sums) {
             buffer = session_.make_buffer(sums_bytes);
             session_.upload(buffer, sums_bytes,
-                            std::string(sums_bytes, '\0').data()); // Or a timed pass would allocate it.
+                            std::string(sums_bytes, '\0').data()); // No timed pass must allocate it.
         }
         const auto next_pass = [&, sums, turn = size_t{0}]() mutable {
             return session_.prepare(Operation::Read, bytes_, {sums[turn++ % sums.size()], a_}, {checker.random_word()});
@@ -317,10 +338,12 @@ Measurement measure(const Calls& calls, cl_platform_id platform, cl_device_id de
                     uint64_t free_host_memory, const BeginStep& begin_step) {
     Measurement result;
     try {
-        DeviceSession session(calls, platform, device, begin_step);
+        DeviceSession session(calls, platform, device, task.tiny, begin_step);
         result.lacks_compiler = !session.limits().has_compiler;
         if (result.lacks_compiler) {
             result.buffer_bytes = check_round_trip(session, task);
+        } else if (task.tiny) {
+            result.buffer_bytes = run_tiny_kernel(session);
         } else if (!task.build_only) {
             fit_groups(session);
             Benchmark(session, task, free_host_memory, result).run_kernels();

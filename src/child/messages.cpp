@@ -10,10 +10,10 @@ namespace stored {
 STORED_FIELDS(MemoryQuery, library, pci_address);
 STORED_FIELDS(Observation, tracing_began, failed, found, location, request);
 STORED_FIELDS(ChildTask, drivers, loader, program, memory_query, preloads, watched, as_cygwin, all_properties, kernels,
-              user, group, groups, directory, limits, scratch_variables, guarded, vouched, restarted);
+              user, group, groups, directory, limits, tells_limits, scratch_variables, guarded, vouched, restarted);
 STORED_FIELDS(PropertyValue, name, value);
 STORED_FIELDS(Message, step, ending, load_error, refusal, error, loader_version, quirk, oddity, platform, device_error,
-              device, property, measurement, observation, memory);
+              device, property, measurement, observation, memory, limits);
 
 } // namespace stored
 std::optional<Message> decode_message(std::string_view line) try {

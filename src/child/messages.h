@@ -27,6 +27,7 @@ struct Message {
     std::optional<Measurement> measurement = {};
     std::optional<Observation> observation = {};
     std::optional<GpuMemory> memory = {};
+    std::optional<Limits> limits = {};
 };
 
 /// As command-line arguments.

@@ -26,6 +26,9 @@ std::optional<GpuMemory> ask_management_library(const std::string& library, cons
         !succeeds("nvmlDeviceGetMemoryInfo", device, &memory))
         return std::nullopt;
     GpuMemory found{memory.total, memory.total - memory.free};
+    constexpr int exclusive_process = 3; // NVML_COMPUTEMODE_EXCLUSIVE_PROCESS.
+    int mode = 0;
+    found.is_exclusive = succeeds("nvmlDeviceGetComputeMode", device, &mode) && mode == exclusive_process;
     for (const char* list : {"nvmlDeviceGetComputeRunningProcesses_v2", "nvmlDeviceGetGraphicsRunningProcesses_v2"}) {
         std::array<Usage, 256> usages{};
         unsigned count = usages.size();

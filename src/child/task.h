@@ -27,6 +27,7 @@ struct ChildTask {
     std::vector<unsigned> groups;
     std::string directory; ///< Empty to stay in ours.
     std::optional<Limits> limits;
+    bool tells_limits = false; ///< Those that it got, since it may not be allowed to raise them.
     Strings scratch_variables; ///< The child points these at a scratch directory of that user's.
     bool guarded = false; ///< It may load and run only what no ordinary user can replace, and what is `vouched` for.
     Strings vouched;

@@ -4,7 +4,7 @@
 #include "base/escape.h"
 #include "base/paths.h"
 #include "base/ranges.h"
-#include "cli/status_line.h"
+
 #include "diagnose/diagnose.h"
 #include "discover/discover.h"
 #include "os/files.h"
@@ -30,16 +30,15 @@ const Strings& changes_noted() {
 }
 
 Examination examine(const Request& request, bool all_properties) {
-    StatusLine status;
-    status.show("Looking for drivers...");
     Examination examination{discover(request), {}};
-    status.show(format("Asking {}; one that hangs takes {:g} s...", counted(examination.facts.drivers.size(), "driver"),
-                       request.timeout));
     probe_everything(examination.facts, all_properties);
-    examination.diagnosis = diagnose(examination.facts);
-    if (ask_about_advised_packages(examination.facts, examination.diagnosis.findings))
-        examination.diagnosis = diagnose(examination.facts);
+    examination.diagnosis = diagnose_with_offers(examination.facts);
     return examination;
+}
+
+Diagnosis diagnose_with_offers(Facts& facts) {
+    Diagnosis diagnosis = diagnose(facts);
+    return ask_about_advised_packages(facts, diagnosis.findings) ? diagnose(facts) : diagnosis;
 }
 
 Strings names_of_operands(const Invocation& invocation) {

@@ -25,6 +25,8 @@ int run_diff(const Invocation& invocation);
 
 /// Discovers, probes and diagnoses.
 Examination examine(const Request& request, bool all_properties = false);
+/// Asks the package manager what the advised packages would do, and words the advice by its answers.
+Diagnosis diagnose_with_offers(Facts& facts);
 /// Discovers, with the operands that are paths counted as drivers, and runs nothing.
 Facts discover_with_operands(const Invocation& invocation);
 /// The operands, with each path in full.

@@ -16,13 +16,14 @@ std::string OptionDefinition::synopsis() const {
 const std::vector<CommandDefinition>& command_definitions() {
     static const std::vector<CommandDefinition> table{
         {"scan", "", "Find drivers and loaders, and say what is wrong (the default)",
-         "Lists GPUs, drivers and loaders, and names each problem with its cause and its remedy. It changes nothing.",
-         run_scan},
+         "Lists GPUs, drivers and loaders, runs one small checked kernel on each device in service, and names each "
+         "problem with its cause and its remedy. It changes nothing.",
+         run_scan, true},
         {"fix", "", "Show the repairs as a diff; --write makes and proves them",
          "Creates missing entries, corrects faulty ones and sets aside those that can never work. With --write it "
          "tries them first, "
          "journals them, confirms them with the loader and a checked kernel, and rolls back whatever does harm.",
-         run_fix},
+         run_fix, true},
         {"undo", "", "Reverse the last fix --write",
          "Shows how the last fix --write would be reversed; --write does it. Repeat it to go further back. It refuses "
          "where a file has been edited since.",
@@ -40,11 +41,11 @@ const std::vector<CommandDefinition>& command_definitions() {
          "Runs the command once, unchanged, and watches what it and its children do with OpenCL. The program keeps its "
          "input and output, and the diagnosis goes to standard error. With --json, the program's output goes there "
          "instead.",
-         run_trace},
+         run_trace, true},
         {"diff", "OLD [NEW]", "Say what has changed since a snapshot",
          "Compares two snapshots, or one with this machine as it is now: devices lost, gained and slowed, the changes "
          "that could explain that, and new findings. scan --save and verify --save make snapshots.",
-         run_diff},
+         run_diff, true},
         {"devices", "", "Show each device's properties",
          "Shows the devices of the drivers in service, and where each loader lists them. -v adds the extensions.",
          run_devices},
@@ -58,7 +59,7 @@ const std::vector<CommandDefinition>& command_definitions() {
          "Prints the system, hardware, loaders, entries, variables and findings. People, hosts, private folders and a "
          "traced command's arguments are left out. What drivers print is scrubbed of addresses, serial numbers and "
          "labelled secrets.",
-         run_report},
+         run_report, true},
     };
     return table;
 }
@@ -83,6 +84,7 @@ const std::vector<OptionDefinition>& option_definitions() {
          "Take the facts from a snapshot (- is standard input), and nothing else"},
         {"--require", "LIST", "scan verify",
          "Fail unless a device meets each term, such as 'gpu,fp64,memory>=8G,count>=2'", true},
+        {"--quick", "", "scan fix report", "Only list devices; make no context and run no kernel"},
         {"--strict", "", "scan verify", "Exit with 1 on warnings too"},
         {"--size", "SIZE", "verify", "Size of each of the three buffers, such as 512M or 2G"},
         {"--repeat", "COUNT", "verify", "Timed passes of each kernel, up to 1000"},

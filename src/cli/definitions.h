@@ -15,6 +15,7 @@ struct CommandDefinition {
     std::string_view summary;
     std::string_view description;
     int (*run)(const Invocation&);
+    bool tests_devices = false; ///< With scan's small kernel.
 
     bool takes_files() const { return starts_with(operands, "OLD"); }
 };

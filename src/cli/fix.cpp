@@ -155,7 +155,7 @@ int write(const Invocation& invocation, const Examination& first) {
     else
         page.line({format("Made {}. To go back: ", counted(outcome.made.size(), "repair")),
                    {spelled(doctor_command(facts, {"undo", "--write"}, facts.process.elevated)), Ink::Command}});
-    show_verdict(page, facts, findings, false);
+    show_verdict(page, facts, findings);
     print(invocation.has("--json")
               ? changes_json("fix", outcome.after, {edits_of(outcome.made), true, outcome.proof, outcome.remarks})
               : page.text());

@@ -45,6 +45,7 @@ Request Invocation::request() const {
         mapped(values("--disable"), [&](const std::string& name) { return contains(name, "/") ? full(name) : name; });
     request.timeout = timeout();
     request.bridge = has("--bridge");
+    request.quick = has("--quick") || !(command->tests_devices || has("--strict"));
     request.user = value("--user");
     request.process_id = value("--pid");
     if (!request.cygwin_roots.empty() && !has("--root") && os::family() == os::Family::Linux)

@@ -16,7 +16,7 @@ int run_scan(const Invocation& invocation) {
     Page page(invocation.style());
     show_inventory(page, examination.facts, findings);
     show_findings(page, findings);
-    show_verdict(page, examination.facts, findings, !invocation.has("--from"));
+    show_verdict(page, examination.facts, findings);
     print(invocation.has("--json") ? scan_json(examination) : page.text());
     return status_for(findings, invocation.has("--strict"));
 }

@@ -4,6 +4,7 @@
 #include "base/errors.h"
 #include "base/ranges.h"
 #include "base/version.h"
+#include "causes/loss.h"
 #include "cli/commands.h"
 #include "cli/other_process.h"
 #include "cli/save_option.h"
@@ -33,12 +34,25 @@ std::string bytes_of_snapshot_file(const std::string& path) {
     return file->read(0, std::min<uint64_t>(file->size(), largest_snapshot + 1));
 }
 
+Snapshot snapshot_for(const Invocation& invocation, Facts facts) {
+    if (invocation.has("--save"))
+        add_all_properties(facts);
+    for (const Driver& driver : facts.drivers)
+        if (invocation.command->name == "report" && driver.native && registration_of(facts, driver))
+            ask_for_owner(facts, driver.real_path);
+    return snapshot_of(std::move(facts));
+}
+
 } // namespace
 
 Snapshot snapshot_of(Facts facts, const std::vector<DeviceTest>& tests) {
     Strings names = relevant_variables();
     append(names, scheduler_variables());
     append(names, {"HOME", "SHELL"});
+    for (const Losses& losses : {losses_in(facts), losses_in(facts, tests)}) // A trial has shown that these matter.
+        for (const Loss& loss : losses)
+            for (const Experiment& experiment : loss.experiments())
+                append(names, keys_of(experiment.changes));
     Environment kept;
     for (const std::string& name : names)
         if (const auto value = facts.process.variable(name))
@@ -65,7 +79,7 @@ Snapshot load_snapshot(const std::string& path) {
 }
 
 void refuse_examining_options(const Invocation& invocation, std::string_view because_of) {
-    for (const std::string& option : words("--write --driver --user --pid --app --root --search --search-only "
+    for (const std::string& option : words("--write --quick --driver --user --pid --app --root --search --search-only "
                                            "--vendors-dir --cygwin-root --hardware-from"))
         if (invocation.has(option))
             throw UsageError(
@@ -74,15 +88,8 @@ void refuse_examining_options(const Invocation& invocation, std::string_view bec
 
 Snapshot obtain_snapshot(const Invocation& invocation, bool all_properties) {
     if (!invocation.has("--from"))
-        return take_as_asked(invocation, [&] {
-            Facts facts = examine(invocation.request(), all_properties).facts;
-            if (invocation.has("--save"))
-                add_all_properties(facts);
-            for (const Driver& driver : facts.drivers)
-                if (invocation.command->name == "report" && driver.native && registration_of(facts, driver))
-                    ask_for_owner(facts, driver.real_path);
-            return snapshot_of(std::move(facts));
-        });
+        return take_as_asked(
+            invocation, [&] { return snapshot_for(invocation, examine(invocation.request(), all_properties).facts); });
     refuse_examining_options(invocation, "--from");
     Snapshot snapshot = load_snapshot(invocation.value("--from"));
     const Host& host = snapshot.facts.host;
@@ -92,9 +99,13 @@ Snapshot obtain_snapshot(const Invocation& invocation, bool all_properties) {
 }
 
 Examination obtain_examination(const Invocation& invocation, bool all_properties) {
-    if (!invocation.has("--from") && !invocation.has("--save") && !examines_another(invocation))
-        return examine(invocation.request(), all_properties);
     const SaveOption save_option(invocation);
+    if (!invocation.has("--from") && !examines_another(invocation)) {
+        Examination examination = examine(invocation.request(), all_properties);
+        if (invocation.has("--save"))
+            save_option.save(snapshot_for(invocation, examination.facts));
+        return examination;
+    }
     Snapshot snapshot = obtain_snapshot(invocation, all_properties);
     save_option.save(snapshot);
     snapshot.facts.request.disable = invocation.values("--disable");

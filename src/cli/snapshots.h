@@ -7,7 +7,7 @@
 
 namespace icd {
 
-/// Of the variables, it keeps only those that rules read.
+/// Of the variables, it keeps only those that rules read, and those that a trial has blamed.
 Snapshot snapshot_of(Facts facts, const std::vector<DeviceTest>& tests = {});
 
 /// From a file or a stream. Throws UsageError or Failure, naming it.

@@ -21,13 +21,17 @@ int run_trace(const Invocation& invocation) {
     if (invocation.has("--for"))
         attachment.seconds = invocation.number("--for", 0.1, 1e6, 0);
     Facts facts = trace_program(invocation.request(), *invocation.program, attachment);
+    // A program that has just computed needs no kernel of ours, and one that never asked has no use for it.
+    facts.request.quick =
+        !facts.program || !facts.program->uses_opencl || (facts.program->run && facts.program->run->went_well());
     probe_everything(facts);
     add_all_properties(facts);
     compare_with_ordinary_program(facts);
+    const Diagnosis diagnosis = diagnose_with_offers(facts);
 
     const Snapshot snapshot = snapshot_of(std::move(facts));
     save_option.save(snapshot);
-    const Examination examination{snapshot.facts, diagnose(snapshot.facts)};
+    const Examination examination{snapshot.facts, diagnosis};
     Page page(invocation.style(os::Stream::Error));
     show_trace(page, examination);
     if (invocation.has("--json"))

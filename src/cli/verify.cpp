@@ -5,19 +5,18 @@
 #include "cli/other_process.h"
 #include "cli/save_option.h"
 #include "cli/snapshots.h"
-#include "cli/status_line.h"
+
 #include "diagnose/diagnose.h"
 #include "diagnose/requirements.h"
 #include "knowledge/vendors.h"
+#include "probe/device_tests.h"
 #include "probe/packages.h"
 #include "probe/probe_everything.h"
-#include "probe/verification.h"
 #include "query/loaders.h"
 #include "query/names.h"
 #include "report/findings_text.h"
 #include "report/json.h"
 #include "report/verify_text.h"
-#include "wording/probe_phrases.h"
 
 #include <cmath>
 
@@ -48,35 +47,13 @@ Strings absent_vendors(const Invocation& invocation, const Facts& facts) {
 }
 
 Verification measure(const Invocation& invocation, Facts& facts, const KernelTask& task) {
-    StatusLine status;
-    const Progress progress = [&](const std::string& device, const Step& step) {
-        status.show(format("{}: {}", device.substr(0, 40), describe(step)));
-    };
     Strings names = names_of_operands(invocation);
     erase_where(names,
                 [absent = absent_vendors(invocation, facts)](const std::string& name) { return has(absent, name); });
     if (!invocation.operands.empty())
-        return verify_drivers(facts, drivers_named(facts, names), task, progress);
+        return verify_drivers(facts, drivers_named(facts, names), task);
     const Loader* loader = default_loader(facts);
-    return loader ? verify_loader(facts, *loader, task, progress) : Verification();
-}
-
-Snapshot take_measurements(const Invocation& invocation, const KernelTask& task) {
-    Facts facts = discover_with_operands(invocation);
-    const Verification verification = measure(invocation, facts, task);
-    const bool needs_all = invocation.has("--save") || examines_another(invocation);
-    const auto requirement = invocation.requirement();
-    const bool lacks_a_device = has_gaps(facts, verification) || !absent_vendors(invocation, facts).empty() ||
-                                (requirement && !is_met(*requirement, devices_that_passed(verification)));
-    if (!facts.probed && (needs_all || lacks_a_device || invocation.has("--strict")))
-        probe_everything(facts);
-    if (needs_all)
-        add_all_properties(facts);
-    ask_about_suspects(facts, verification.tests);
-    Snapshot snapshot = snapshot_of(std::move(facts), verification.tests);
-    snapshot.deviceless = verification.deviceless;
-    snapshot.bypassed_loader = verification.bypassed_loader;
-    return snapshot;
+    return loader ? verify_loader(facts, *loader, task) : Verification();
 }
 
 Findings judge(const Invocation& invocation, const Facts& facts, const Verification& verification,
@@ -86,16 +63,37 @@ Findings judge(const Invocation& invocation, const Facts& facts, const Verificat
     Findings findings =
         mapped(absent, [&](const std::string& id) { return describe_absent_driver(facts, id, of_scan); });
     if (absent.empty() || absent.size() < invocation.operands.size())
-        append(findings, judge_verification(facts, verification, min_bandwidth));
+        append(findings, judge_verification(facts, verification, min_bandwidth, invocation.operands.empty()));
     const auto requirement = invocation.requirement();
-    if (const Listing passed = devices_that_passed(verification); requirement && !is_met(*requirement, passed))
-        findings.push_back(
-            describe_unmet(facts, *requirement, passed, findings.empty() ? of_scan : Findings(findings)));
+    if (const Listing passed = devices_that_passed(verification); requirement && !is_met(*requirement, passed)) {
+        Findings causes = findings;
+        append(causes, of_scan);
+        findings.push_back(describe_unmet(facts, *requirement, passed, causes));
+    }
     for (const Finding& finding : invocation.has("--strict") ? of_scan : Findings())
         if (finding.severity != Severity::Note &&
             !any_of(findings, [&](const Finding& f) { return is_repeat(f, finding); }))
             findings.push_back(finding);
     return findings;
+}
+
+Snapshot take_measurements(const Invocation& invocation, const KernelTask& task) {
+    Facts facts = discover_with_operands(invocation);
+    const Verification verification = measure(invocation, facts, task);
+    const bool needs_all = invocation.has("--save") || examines_another(invocation);
+    const auto requirement = invocation.requirement();
+    const bool lacks_a_device = has_gaps(facts, verification) || !absent_vendors(invocation, facts).empty() ||
+                                (requirement && !is_met(*requirement, devices_that_passed(verification)));
+    const bool may_lack_a_gpu = invocation.operands.empty() && may_have_missed_a_gpu(facts, verification);
+    if (!facts.probed && (needs_all || lacks_a_device || may_lack_a_gpu || invocation.has("--strict")))
+        probe_everything(facts);
+    if (needs_all)
+        add_all_properties(facts);
+    ask_about_advised_packages(facts, judge(invocation, facts, verification, 0));
+    Snapshot snapshot = snapshot_of(std::move(facts), verification.tests);
+    snapshot.deviceless = verification.deviceless;
+    snapshot.bypassed_loader = verification.bypassed_loader;
+    return snapshot;
 }
 
 } // namespace

@@ -15,7 +15,11 @@ Diagnosis diagnose(const Facts& facts);
 Findings judge_kernels(const Facts& facts, const Verification& verification, double min_bandwidth);
 /// Whether verify tested less than it was asked to. Saying why takes facts that have been probed.
 bool has_gaps(const Facts& facts, const Verification& verification);
-Findings judge_verification(const Facts& facts, const Verification& verification, double min_bandwidth);
+/// Whether a GPU may be there that got no test. Only facts that have been probed can tell.
+bool may_have_missed_a_gpu(const Facts& facts, const Verification& verification);
+/// `is_of_all_devices` says that no driver was named, so that an untested GPU counts too.
+Findings judge_verification(const Facts& facts, const Verification& verification, double min_bandwidth,
+                            bool is_of_all_devices);
 
 /// What remains after `fix --write`, with the reason for each repair that was held back.
 Findings judge_fix(const FixOutcome& outcome);

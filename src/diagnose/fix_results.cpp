@@ -2,6 +2,7 @@
 #include "advice/commands.h"
 #include "base/paths.h"
 #include "base/ranges.h"
+#include "causes/findings.h"
 #include "diagnose/diagnose.h"
 #include "diagnose/rules.h"
 #include "knowledge/loader_rules.h"
@@ -112,7 +113,13 @@ Findings judge_fix(const FixOutcome& outcome) {
         // The advice to run fix would only lead back here.
         if (!finding.repairs.empty() && has(held_back, finding.subject))
             finding.remedy = {{"Mend what is described above first. Until then, fix leaves this entry as it is."}};
-        if (finding.code != Code::DriverUnregistered || !has(vetoed, finding.subject))
+        // The proof has just tested that device again, and more thoroughly.
+        const bool is_told_already = any_of(finding.losses, [&](const LossRecord& loss) {
+            return loss.symptom == Symptom::CannotCompute && any_of(outcome.proof.tests, [&](const DeviceTest& test) {
+                       return test.driver == loss.driver && !test.has_passed();
+                   });
+        });
+        if (!is_told_already && (finding.code != Code::DriverUnregistered || !has(vetoed, finding.subject)))
             findings.push_back(finding);
     }
     return findings;

@@ -1,14 +1,15 @@
-// Rules for layers that a loader opens and then leaves out.
+// Rules for layers that a loader cannot load, or opens and then leaves out.
 
 #include "advice/variables.h"
 #include "base/paths.h"
 #include "base/ranges.h"
+#include "causes/load_failure.h"
 #include "diagnose/rules.h"
 #include "wording/phrases.h"
 
 namespace icd {
 
-Verdict judge_ignored_layers(const Facts& facts) {
+Verdict judge_layers(const Facts& facts) {
     const std::string waiver = "OCL_ICD_FORCE_LEGACY_TERMINATION";
     const bool is_waived = has(words("1 T true True"), facts.process.variable(waiver).value_or(""));
     Verdict verdict;
@@ -30,6 +31,11 @@ Verdict judge_ignored_layers(const Facts& facts) {
                                   ? variable_advice(facts, waiver, "1", "or update the layer")
                                   : Advice{"Use a build of the layer that was made for this loader."}}});
             }
+    for (const auto& [layer, missing] : facts.broken_layers) {
+        Finding finding = describe_missing(facts, "the layer " + file_name(layer), {Subject::Layer, layer}, {missing});
+        finding.severity = Severity::Warning; // Loaders go on without it.
+        verdict.add(finding);
+    }
     return verdict;
 }
 

@@ -7,7 +7,6 @@
 #include "advice/variables.h"
 #include "base/paths.h"
 #include "base/ranges.h"
-#include "diagnose/evidence.h"
 #include "diagnose/rules.h"
 #include "entries/rules.h"
 #include "knowledge/distributions.h"
@@ -59,42 +58,6 @@ Finding describe_broken(const Facts& facts, const Loader& loader) {
         finding.remedy = {{"Reinstall the package that holds it."}};
     if (facts.process.variable("LD_PRELOAD"))
         finding.remedy.push_back(variable_advice(facts, "LD_PRELOAD", std::nullopt, "it may be to blame"));
-    return finding;
-}
-
-Finding describe_conflict(const Facts& facts, const Loader& loader, const Conflict& conflict) {
-    const auto drivers = mapped(conflict.drivers, [&](size_t index) { return &facts.drivers[index]; });
-    const Probe& probe = conflict.probe;
-    Finding finding{Code::DriversConflict, error_if(loader.serves_ordinary_programs()), *drivers.front(),
-                    format("{} each work alone, but not together", ids_phrase(drivers))};
-    for (const Driver* driver : drivers)
-        finding.details.push_back(evidence(driver->path()));
-    finding.details.emplace_back(format(
-        "With only {}, {} {}.", drivers.size() == 1 ? "this driver" : "these, in this order", loader_phrase(loader),
-        probe.died() ? describe_death(probe) : "lists " + devices_phrase(probe, "no device")));
-    const Driver* culprit = culprit_of(facts, conflict);
-    if (culprit) {
-        const auto quirk = why_rejected(loader.traits(), culprit->probe);
-        std::vector<const Driver*> others = drivers;
-        erase_where(others, [&](const Driver* driver) { return driver == culprit; });
-        finding.code = code_for_death(probe);
-        finding.subject = *culprit;
-        finding.summary = format("{} {} brings down {}{}", culprit->id,
-                                 culprit->probe.oddities.empty() ? "answers when called directly, but"
-                                                                 : describe(culprit->probe.oddities) + ", and",
-                                 loader_phrase(loader), others.empty() ? "" : " beside " + ids_phrase(others));
-        finding.details.emplace_back(quirk ? format("It {}.", describe(*quirk)) : "");
-    }
-    append(finding.details, own_words(probe.output));
-    const Driver* least_missed =
-        *std::min_element(drivers.rbegin(), drivers.rend(), [](const Driver* a, const Driver* b) {
-            return std::pair(a->probe.offers_a_gpu(), a->probe.device_count()) <
-                   std::pair(b->probe.offers_a_gpu(), b->probe.device_count());
-        });
-    finding.remedy = {disable_advice(facts, culprit ? *culprit : *least_missed)};
-    if (!culprit)
-        finding.remedy.push_back({"or run each program with the one that it needs",
-                                  doctor_command(facts, {"isolate", drivers.front()->id, "--", "clinfo"})});
     return finding;
 }
 
@@ -229,9 +192,6 @@ void judge_loader(const Facts& facts, Verdict& verdict, const Loader& loader, co
                      format("an ordinary user could change what {} loads", loader.path()),
                      {format("It is not run with these rights, because {}.", describe(*loader.distrust))},
                      {{"Run icd-doctor as an ordinary user, or take away that access."}}});
-    if (loader.conflict)
-        verdict.add(proven_cause(facts, loader, "the drivers each work alone, but not together", loader.probe)
-                        .value_or(describe_conflict(facts, loader, *loader.conflict)));
     for (const LayerFailure& failure : loader.layer_failures)
         verdict.add(describe_layer(facts, loader, failure));
     const bool explained = loader.conflict || !loader.layer_failures.empty() || meets_fatal_entry(facts, loader) ||

@@ -1,12 +1,8 @@
-// Rules for drivers, and whole machines, that have no device for a reason that no other rule has found.
-#include "advice/commands.h"
+// The rule for a machine that has no device, for a reason that no other rule has found.
 #include "advice/entries.h"
 #include "advice/packages.h"
 #include "advice/system.h"
 #include "base/ranges.h"
-#include "causes/evidence_advice.h"
-#include "causes/suspects.h"
-#include "diagnose/evidence.h"
 #include "diagnose/rules.h"
 #include "knowledge/sandboxes.h"
 #include "knowledge/vendors.h"
@@ -22,12 +18,10 @@ Details why_each_driver_is_idle(const Facts& facts) {
     Details lines;
     for (const Driver& driver : facts.drivers) {
         const Probe& probe = driver.probe;
-        const std::string why = probe.works() ? "it works, but is not in service"
-                                : probe.ending == Probe::NotRun
-                                    ? "not probed, since " + why_unanswered(probe, driver.library)
-                                : probe.died()                    ? describe_death(probe)
-                                : probe.ending == Probe::Finished ? how_it_declined(probe)
-                                                                  : why_unanswered(probe);
+        const std::string why = probe.works()
+                                    ? "it has a device, but is not in service"
+                                    : format("{}{}", probe.ending == Probe::NotRun ? "not probed, since " : "",
+                                             how_listing_ended(probe, driver.library));
         lines.push_back(evidence(format("{}: {}", driver.id, why)));
         if (registration_of(facts, driver))
             append(lines, own_words(probe.output, format("{} printed:", driver.id)));
@@ -60,34 +54,6 @@ std::vector<Advice> ways_to_get_a_device(const Facts& facts) {
 }
 
 } // namespace
-
-Verdict judge_idle_drivers(const Facts& facts, const DriverSet& explained) {
-    Verdict verdict;
-    for (const Driver& driver : facts.drivers) {
-        if (driver.probe.ending != Probe::Finished || driver.probe.works() || explained.count(&driver) > 0)
-            continue;
-        Finding finding{Code::DriverNoDevices, Severity::Note, driver,
-                        format("{} has no device here: {}", driver.id, how_it_declined(driver.probe))};
-        const bool is_alone = driver.probe.recording && !any_device_offered(facts);
-        if (add_evidence(facts, driver.probe, finding) != Lead::None ||
-            (is_alone &&
-             (!finding.further_evidence.empty() || !(driver.probe.recording->traced || facts.host.windows)))) {
-            const std::vector<Suspect> suspects =
-                driver.probe.recording ? leading_suspects(*driver.probe.recording) : std::vector<Suspect>();
-            if (finding.remedy.empty() && !suspects.empty() && suspects.front().is_absent_system_file())
-                finding.remedy = remedy_for(facts, suspects.front());
-            finding.code = Code::DriverDeclines;
-            finding.severity = is_alone || driver.vendor ? severity_by_registration(facts, driver) : Severity::Warning;
-            if (!driver.vendor)
-                finding.remedy.push_back(
-                    {"If this machine has none of its hardware, nothing is wrong with the driver."});
-            else if (finding.remedy.empty())
-                finding.remedy = {{"shows all that failed", doctor_command(facts, {"scan", "-v"})}};
-        }
-        verdict.add(finding);
-    }
-    return verdict;
-}
 
 Verdict judge_no_device(const Facts& facts, const Findings& so_far) {
     Verdict verdict;

@@ -5,9 +5,12 @@
 #include "base/paths.h"
 #include "base/ranges.h"
 #include "knowledge/vendors.h"
-#include "query/loaders.h"
+#include "query/devices.h"
 #include "wording/program_phrases.h"
+#include <CL/cl.h>
+#include <functional>
 #include <set>
+#include <utility>
 
 namespace icd {
 namespace {
@@ -45,28 +48,29 @@ size_t count_meeting(const Requirement& requirement, const Listing& listing) {
     return count;
 }
 
-bool is_about(const Facts& facts, const Finding& finding, const Vendor& vendor) {
-    if (finding.subject.kind == Subject::Entry)
-        return vendor_of_entry(file_name(finding.subject.name)) == &vendor;
-    return any_of(facts.hardware.gpus,
-                  [&](const Gpu& gpu) { return gpu.maker == vendor.gpu_maker && finding.subject == gpu; });
+std::string memory_clause(const Device& device) {
+    const std::optional<uint64_t> bytes = parse_number(device.text("CL_DEVICE_GLOBAL_MEM_SIZE"));
+    return bytes ? "it has " + byte_size(*bytes) : "the size of its memory is not known";
 }
 
-std::string shortfall(const Device& device, const Term& term) {
-    const std::string has =
-        term.kind == Term::Type      ? "it is " + type_phrase(device.number("CL_DEVICE_TYPE") & ~uint64_t{1})
-        : term.kind == Term::Version ? "it has " + device.version()
-        : term.kind == Term::Memory  ? "it has " + byte_size(device.number("CL_DEVICE_GLOBAL_MEM_SIZE"))
-                                     : "it lacks that";
-    return format("{} fails {}: {}", device.name(), term.spelling, has);
+/// Of a device that was never listed, only the type can be told.
+bool could_have_met(const Facts& facts, const Requirement& requirement, const LossRecord& loss) {
+    if (!loss.devices.empty())
+        return any_of(loss.devices, [&](const Device& device) { return !first_unmet(requirement, device); });
+    const Vendor::Kind kind = loss.driver ? vendor_of(facts.drivers[*loss.driver]).kind : Vendor::Gpu;
+    return !any_of(requirement.terms, [&](const Term& term) {
+        const bool is_known = !loss.driver || facts.drivers[*loss.driver].vendor;
+        return term.kind == Term::Type && is_known && (term.number == CL_DEVICE_TYPE_CPU) != (kind == Vendor::Cpu);
+    });
 }
 
-/// Takes on the cause and the remedy of the first finding that costs a device.
-void add_cause(const Findings& of_scan, Finding& finding) {
-    const Finding* cause = first_where(of_scan, [](const Finding& f) {
-        return f.severity == Severity::Error || (f.severity == Severity::Warning && f.subject.kind == Subject::Gpu) ||
-               has(std::vector{Code::GpuUnserved, Code::GpuNoDriver, Code::GpuUnsupported, Code::EnvHidesDrivers},
-                   f.code);
+/// Takes on the summary and the remedy of the worst finding that has such a loss.
+void add_cause(const Findings& of_scan, const std::function<bool(const LossRecord&)>& is_wanted, Finding& finding) {
+    const Finding* cause = first_where(of_scan, [&](const Finding& each) {
+        return any_of(each.losses, [&](const LossRecord& loss) {
+            const bool is_missed = each.severity != Severity::Note || !loss.gpus.empty() || !loss.devices.empty();
+            return is_missed && loss.symptom != Symptom::FailedOnce && is_wanted(loss);
+        });
     });
     if (!cause)
         return;
@@ -74,15 +78,27 @@ void add_cause(const Findings& of_scan, Finding& finding) {
     finding.remedy = cause->remedy.empty() ? finding.remedy : cause->remedy;
 }
 
+std::string shortfall(const Device& device, const Term& term) {
+    const std::string has = term.kind == Term::Type
+                                ? "it is " + type_phrase(device.number("CL_DEVICE_TYPE") & ~uint64_t{1})
+                            : term.kind == Term::Version ? "it has " + device.version()
+                            : term.kind == Term::Memory  ? memory_clause(device)
+                                                         : "it lacks that";
+    return format("{} fails {}: {}", device.name(), term.spelling, has);
+}
+
 } // namespace
 
 Listing offered_devices(const Facts& facts) {
-    if (const Loader* loader = default_loader(facts); loader && loader->probe.ending == Probe::Finished)
-        return loader->probe.platforms;
-    std::vector<const Platform*> platforms;
-    for (const UsableDevice& usable : usable_devices(facts))
-        add_once(platforms, usable.platform);
-    return mapped(platforms, [](const Platform* platform) { return *platform; });
+    Listing listing;
+    const Platform* last = nullptr;
+    for (const DeviceOnOffer& offered : devices_on_offer(facts)) {
+        if (std::exchange(last, offered.platform) != offered.platform)
+            listing.emplace_back();
+        if (offered.state != DeviceState::Failed)
+            listing.back().devices.push_back(offered.device);
+    }
+    return listing;
 }
 
 Listing devices_that_passed(const Verification& verification) {
@@ -112,7 +128,7 @@ Finding describe_unmet(const Facts& facts, const Requirement& requirement, const
     const size_t count = count_meeting(requirement, listing);
     const std::string terms = listed(mapped(requirement.terms, [](const Term& term) { return term.spelling; }));
     const std::string found = format("{} {}", count == 0 ? "no device" : "only " + counted(count, "device"),
-                                     terms.empty() ? (count > 1 ? "are usable" : "is usable")
+                                     terms.empty() ? (count > 1 ? "are offered" : "is offered")
                                                    : format("meet{} {}", count > 1 ? "" : "s", terms));
     Finding finding{Code::RequirementUnmet,
                     Severity::Error,
@@ -125,7 +141,8 @@ Finding describe_unmet(const Facts& facts, const Requirement& requirement, const
     finding.details = mapped(lines, evidence);
     const size_t details_before = finding.details.size();
     finding.remedy = {{"shows what each device has", doctor_command(facts, {"devices", "-v"})}};
-    add_cause(of_scan, finding);
+    add_cause(
+        of_scan, [&](const LossRecord& loss) { return could_have_met(facts, requirement, loss); }, finding);
     if (finding.details.size() == details_before && !any_of(devices, [](const Device& d) { return d.is_gpu(); }) &&
         facts.hardware.gpus.empty())
         finding.details.emplace_back(format("No GPU is visible {}.", facts.hardware.sandbox.empty()
@@ -141,9 +158,14 @@ Finding describe_absent_driver(const Facts& facts, const std::string& id, const 
                     format("no {} driver is installed, so it has no device to test", id),
                     {},
                     install_advice(facts, *find_vendor(id), "Install it.")};
-    Findings its_own = of_scan;
-    erase_where(its_own, [&](const Finding& f) { return !is_about(facts, f, *find_vendor(id)); });
-    add_cause(its_own, finding);
+    const auto is_of_its_maker = [&](size_t gpu) {
+        return facts.hardware.gpus[gpu].maker == find_vendor(id)->gpu_maker;
+    };
+    add_cause(
+        of_scan, [&](const LossRecord& loss) { return any_of(loss.gpus, is_of_its_maker); }, finding);
+    for (const Finding& other : of_scan)
+        if (other.subject.kind == Subject::Entry && vendor_of_entry(file_name(other.subject.name)) == find_vendor(id))
+            finding.details.emplace_back(other.summary + ".");
     return finding;
 }
 

@@ -9,7 +9,7 @@ namespace icd {
 
 using Listing = std::vector<Platform>;
 
-/// What the default loader offers.
+/// What the default loader offers, less the devices that failed their kernel.
 Listing offered_devices(const Facts& facts);
 Listing devices_that_passed(const Verification& verification);
 

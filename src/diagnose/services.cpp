@@ -4,10 +4,8 @@
 #include "base/escape.h"
 #include "base/paths.h"
 #include "base/ranges.h"
-#include "causes/suspects.h"
 #include "diagnose/rules.h"
 #include "knowledge/limits.h"
-#include "query/drivers.h"
 
 namespace icd {
 namespace {
@@ -65,15 +63,15 @@ Strings settings_for_nodes(const Facts& facts, const Finding& finding) {
 Strings settings_for(const Facts& facts, const Finding& finding) {
     if (finding.code == Code::DevicePermission || finding.code == Code::DeviceNodeMissing)
         return settings_for_nodes(facts, finding);
-    const Driver* driver = driver_at(facts, finding.subject.name);
-    if (finding.code == Code::LimitTooLow && driver && driver->probe.recording)
-        if (const auto resource = limit_to_blame(facts.process, *driver->probe.recording))
-            return {format("{}=infinity", names_of(*resource).systemd_setting)};
     Strings settings;
-    for (const Advice& advice : finding.remedy)
-        for (const auto& [name, value] : advice.command.assignments)
-            settings.push_back(value ? "Environment=" + unit_word(format("{}={}", name, *value))
-                                     : "UnsetEnvironment=" + name);
+    for (const Advice& advice : finding.remedy) {
+        if (const auto* limit = advice.cure_as<RaiseLimit>())
+            settings.push_back(format("{}=infinity", names_of(limit->resource).systemd_setting));
+        if (const auto* variable = advice.cure_as<SetVariable>())
+            settings.push_back(variable->value
+                                   ? "Environment=" + unit_word(format("{}={}", variable->name, *variable->value))
+                                   : "UnsetEnvironment=" + unit_word(variable->name));
+    }
     return settings;
 }
 
@@ -99,9 +97,9 @@ Verdict judge_device_policy(const Facts& facts) {
     return verdict;
 }
 
-Verdict judge_confinement(const Facts& facts, const Findings& so_far) {
+Verdict judge_confinement(const Facts& facts) {
     Verdict verdict;
-    if (!facts.service || count_of(so_far, Severity::Error) > 0)
+    if (!facts.service)
         return verdict;
     const Service& service = *facts.service;
     Strings fences;
@@ -137,7 +135,7 @@ void direct_remedy_to_service(const Facts& facts, Finding& finding) {
                     facts.service->name)});
     if (settings.empty())
         return;
-    erase_where(finding.remedy, [](const Advice& advice) { return !advice.command.assignments.empty(); });
+    erase_where(finding.remedy, [](const Advice& advice) { return advice.cure_as<SetVariable>() != nullptr; });
     finding.remedy.insert(finding.remedy.begin(), unit_advice(facts, *facts.service, settings));
 }
 

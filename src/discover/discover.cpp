@@ -3,6 +3,7 @@
 #include "base/log.h"
 
 #include "base/paths.h"
+#include "base/progress.h"
 #include "base/ranges.h"
 #include "discover/application.h"
 #include "discover/cygwin.h"
@@ -54,6 +55,7 @@ Facts discover(const Request& request) {
 }
 
 Facts discover(const Request& request, Process process, AppOrigin app_origin) {
+    const Activity activity("Looking for drivers");
     Facts facts;
     Application app;
     if (!request.app.empty()) {

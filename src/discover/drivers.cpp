@@ -93,6 +93,15 @@ Strings missing_companions(const SystemView& view, const Driver& driver) {
     return missing;
 }
 
+Strings false_companions(const SystemView& view, const Driver& driver) {
+    Strings paths;
+    for (const Strings& alternatives : view.host.windows ? std::vector<Strings>() : vendor_of(driver).companions)
+        if (const Library found = view.linker->find_for(driver.real_path, alternatives.front());
+            !found.soname.empty() && library_stem(found.soname) != library_stem(alternatives.front()))
+            paths.push_back(found.path);
+    return paths;
+}
+
 std::string release_in_files(const SystemView& view, const Driver& driver) {
     const Vendor& vendor = vendor_of(driver);
     const std::string name = file_name(driver.real_path);
@@ -130,6 +139,7 @@ void describe(SystemView& view, Driver& driver) {
         return;
     const Dependencies& dependencies = view.linker->dependencies(driver.path());
     driver.needs.missing = dependencies.missing;
+    driver.needs.false_companions = false_companions(view, driver);
     driver.needs.missing_companions =
         view.host.windows ? dependencies.missing_until_called : missing_companions(view, driver);
     driver.cache = inspect_kernel_cache(view, vendor_of(driver));

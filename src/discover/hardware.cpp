@@ -261,7 +261,13 @@ std::string name_in_pci_ids(std::string_view ids, unsigned vendor, unsigned devi
 Hardware find_hardware(const SystemView& view, const std::vector<Adapter>& adapters) {
     if (view.host.windows)
         return from_adapters(adapters);
-    return view.host.offline && view.request.hardware_root.empty() ? Hardware() : Inventory(view).read();
+    if (view.host.offline && view.request.hardware_root.empty())
+        return {};
+    Hardware hardware = Inventory(view).read();
+    for (const std::string witness : {"/proc/self", "/sys/devices"}) // Drivers see the real ones, whatever we read.
+        if (!view.host.offline && os::link_status(witness).kind == FileKind::Absent)
+            hardware.unmounted.push_back(parent_of(witness));
+    return hardware;
 }
 
 } // namespace icd

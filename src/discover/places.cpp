@@ -53,6 +53,8 @@ void add_places_near_entries(const SystemView& view, const Facts& facts, std::ve
                 if (source.role.stray || library.kind == Library::Driver || library.kind == Library::Layer ||
                     entry.bridge || !is_absolute(library.path))
                     continue;
+                if (const std::string prefix = source.prefix(); !prefix.empty()) // A repackaged tree keeps old paths.
+                    places.push_back({prefix, 4, FoundBy::variable_named(source.variable), "", false});
                 Strings folders = ancestors_of(library.path);
                 folders.insert(folders.begin(), library.path);
                 const std::string* nearest =

@@ -29,7 +29,7 @@ std::optional<Finding> judge_copy(const Facts& facts, const EntrySource& source,
                     entry,
                     "",
                     {evidence(bridge.path)},
-                    {fix_advice(facts, source, "puts a sound one in its place")}};
+                    {fix_advice(facts, source, "installs a current bridge in its place")}};
     if (!bridge.edition || entry.literal.kind != Library::Bridge) {
         finding.code = !bridge.edition ? Code::IcdTargetMissing : Code::IcdMalformed;
         finding.severity = error_if(!bridge.served.empty());
@@ -45,15 +45,13 @@ std::optional<Finding> judge_copy(const Facts& facts, const EntrySource& source,
 }
 
 Finding describe_failing_entry(const Facts& facts, const EntrySource& source, const Driver& driver) {
-    const Probe& probe = driver.experiment(Experiment::AsCygwin)->probe;
+    const Probe& probe = find_experiment(driver.experiments, setting::as_cygwin)->probe;
     return {Code::DependencyMissing,
             Severity::Error,
             driver,
             format("{} works for Windows programs, but not as Cygwin loads it", driver.id),
             {"Cygwin does not look beside a DLL for the DLLs that it needs, and spells the DLL's path its own way.",
-             evidence(probe.died()                      ? describe_death(probe)
-                      : probe.ending == Probe::Finished ? how_it_declined(probe)
-                                                        : why_unanswered(probe))},
+             evidence(how_listing_ended(probe))},
             {fix_advice(facts, source, "replaces its entry by the bridge, which loads it as Windows does")}};
 }
 
@@ -81,7 +79,7 @@ Drivers drivers_to_bridge(const Facts& facts, size_t index, const std::vector<Re
     return drivers;
 }
 
-/// Or Cygwin's loader would list their platforms twice.
+/// With a direct entry beside the bridge, Cygwin's loader would list a platform twice.
 void drop_direct_entries(const Facts& facts, size_t index, const Drivers& bridged, std::vector<Repair>& repairs) {
     for (Repair& repair : repairs) {
         if (repair.source != index || !repair.puts_in_service() || repair.registrations.empty())

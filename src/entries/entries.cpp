@@ -157,7 +157,7 @@ void judge_entry(const Facts& facts, EntryVerdict& verdict, size_t source_index,
         judge_read_failure(facts, verdict, source_index, entry, *entry.read_failure);
     } else if (entry.naming == Entry::Opaque) {
         verdict.add({Code::NotExamined, Severity::Note, entry,
-                     format("{} leads on in a way that only a running Cygwin can follow", entry.name)});
+                     format("{} is a Cygwin shortcut, which only Cygwin itself can follow", entry.name)});
     } else if (entry.bridge) { // It has rules of its own.
         for (const Driver& served : facts.drivers)
             if (entry.naming == Entry::Read && is_meant_for(entry, served))

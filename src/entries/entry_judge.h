@@ -1,6 +1,7 @@
 // Declares the rules for the entries of one source, which two files share.
 #pragma once
 
+#include "advice/cures.h"
 #include "entries/driver_selection.h"
 #include "entries/rules.h"
 
@@ -15,7 +16,6 @@ public:
 private:
     void judge_target(const Target& target);
     void judge_driver(const Target& target, const Driver& driver);
-    void judge_shadowed(const Driver& copy, const Driver& usual);
     void judge_missing(const Target& target);
     void judge_impostor(const Target& target);
     void judge_foreign(const Target& target);

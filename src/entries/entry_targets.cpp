@@ -1,6 +1,5 @@
 // The part of an entry's judgement that concerns the libraries that it names.
 #include "advice/commands.h"
-#include "advice/variables.h"
 #include "base/escape.h"
 #include "base/paths.h"
 #include "base/ranges.h"
@@ -100,25 +99,13 @@ void EntryJudge::judge_driver(const Target& target, const Driver& driver) {
                      devices_phrase(driver.probe, driver.id))});
     } else if (const Driver* usual = driver_of(facts_, target.usual);
                usual && usual->probe.works() && driver.probe.ending == Probe::Finished && !driver.probe.works()) {
-        judge_shadowed(driver, *usual);
+        served_[usual] = &entry_; // The entry is sound: only the variable leads it to this copy.
     } else if (through_broken_link) {
         needs_change_ = true;
         note(Code::IcdMalformed, severity(), format("names a link through which {} does not work", driver.id),
              {format("The driver looks for its parts beside {}, and they are beside {}.", driver.names.broken_link,
                      driver.real_path)});
     }
-}
-
-void EntryJudge::judge_shadowed(const Driver& copy, const Driver& usual) {
-    served_[&usual] = &entry_;
-    verdict_.explained.insert(&copy);
-    verdict_.add({Code::EnvHidesDrivers,
-                  severity_by_registration(facts_, copy),
-                  {Subject::Variable, "LD_LIBRARY_PATH"},
-                  format("LD_LIBRARY_PATH hides {}", devices_phrase(usual.probe, usual.id)),
-                  {format("Through it, {} leads to {}, which has no device, in place of {}.", entry_.name, copy.path(),
-                          usual.path())},
-                  {library_path_advice(facts_, parent_of(copy.path()))}});
 }
 
 void EntryJudge::judge_missing(const Target& target) {

@@ -83,7 +83,7 @@ Severity severity_of_gap(const Facts& facts, size_t source, const Driver& driver
 Finding describe_gap(const Facts& facts, size_t index, const Driver& driver) {
     const EntrySource& source = facts.sources[index];
     const std::string devices = devices_phrase(driver.probe, driver.id);
-    const std::string state = driver.probe.works() ? "works" : "is installed";
+    const std::string state = driver.probe.works() ? "lists a device" : "is installed";
     const auto owners = owners_of(facts, index);
     const EntrySource* variable = variable_naming(facts, driver);
     const EntrySource* elsewhere = other_source_naming(facts, source, driver);

@@ -3,6 +3,8 @@
 
 #include "model/verdict.h"
 
+#include <set>
+
 namespace icd {
 
 /// The drivers that a source registers once its repairs are made, each with its entry if it has one yet.
@@ -19,8 +21,5 @@ Verdict judge_registrations(const Facts& facts, const EntryVerdict& entries);
 /// Its repairs replace those that it is given, since the bridge takes the place of some.
 Verdict judge_bridges(const Facts& facts, const std::vector<Repair>& repairs);
 Verdict judge_returned_drivers(const Facts& facts);
-
-/// Error if a loader that matters loads it now, warning if something else registers it, else a note.
-Severity severity_by_registration(const Facts& facts, const Driver& driver);
 
 } // namespace icd

@@ -178,6 +178,14 @@ const std::vector<CatalogueRow>& catalogue() {
          .remedy =
              "Try a longer --timeout and read the kernel log. To take the driver out of service, rename its entry to "
              "NAME.icd.disabled."},
+        {.code = Code::DriverIntermittent,
+         .name = "driver-intermittent",
+         .title = "A driver failed once, and then worked",
+         .severity = "warning if it is registered, else note",
+         .meaning = "A probe failed, and the same probe passed when it was run again. No cause is named, because no "
+                    "trial can show one for a fault that does not come back.",
+         .causes = "The GPU was waking up, being reset, or briefly held by another program; a race in the driver.",
+         .remedy = "Look in the system's log for that moment. If programs fail now and then, update the driver."},
         {.code = Code::DriverMisreports,
          .name = "driver-misreports",
          .title = "A driver gives absurd answers",
@@ -279,6 +287,16 @@ const std::vector<CatalogueRow>& catalogue() {
                     "vendors directory; it does not add to it.",
          .causes = "A conda or oneAPI activation script; CUDA_VISIBLE_DEVICES or POCL_DEVICES left in a shell profile.",
          .remedy = "Unset the variable, and remove it from the file that sets it."},
+        {.code = Code::EnvBreaksDriver,
+         .name = "env-breaks-driver",
+         .title = "A variable makes a driver fail",
+         .severity = "error if the driver is registered, else note",
+         .meaning =
+             "The driver crashes, hangs or cannot run a kernel. It works in the setting of a fresh login, and halving "
+             "the difference left only these variables. The fault came back with them and went again without them.",
+         .causes = "A build option or a debugging switch left over in a profile; a variable meant for another program, "
+                   "which a library of the driver's reads too.",
+         .remedy = "Unset the variable, and take it out of the file that sets it."},
         {.code = Code::DriverNoDevices,
          .name = "driver-no-devices",
          .title = "A driver has no device here",
@@ -307,6 +325,14 @@ const std::vector<CatalogueRow>& catalogue() {
          .causes = "ulimit in a shell's profile, limits.conf, a batch scheduler or a service's settings. GPU drivers "
                    "reserve far more address space than they use.",
          .remedy = "Raise the limit where it is set."},
+        {.code = Code::MountMissing,
+         .name = "mount-missing",
+         .title = "/proc or /sys is not mounted",
+         .severity = "error if the driver is registered, else note",
+         .meaning =
+             "A driver fails, and a file system from which drivers learn about the process and the hardware is absent.",
+         .causes = "A chroot or a sandbox that was set up without it.",
+         .remedy = "Mount it: mount -t proc proc /proc, or mount -t sysfs sysfs /sys."},
         {.code = Code::GpuMemoryFull,
          .name = "gpu-memory-full",
          .title = "Other processes hold the GPU's memory",
@@ -314,6 +340,14 @@ const std::vector<CatalogueRow>& catalogue() {
          .meaning = "verify ran short of memory on a GPU of which more than nine tenths are in use.",
          .causes = "Another job on a shared machine, or a program that did not end.",
          .remedy = "Wait for those processes or end them, or use another GPU."},
+        {.code = Code::DeviceBusy,
+         .name = "device-busy",
+         .title = "Other processes hold a GPU",
+         .severity = "note; error in verify",
+         .meaning = "The GPU is listed, and could not be tested, because other processes hold its memory or hold it in "
+                    "exclusive mode. It still counts for scan --require.",
+         .causes = "A running job; a GPU whose compute mode admits one process at a time.",
+         .remedy = "Wait for those processes, or end them."},
         {.code = Code::DriverNeedsEnv,
          .name = "driver-needs-env",
          .title = "A driver shows its device only when a variable is set",
@@ -511,6 +545,15 @@ const std::vector<CatalogueRow>& catalogue() {
                    "GPU; the "
                    "device's memory is used up.",
          .remedy = "Read the build log, and install the whole of the driver's package."},
+        {.code = Code::DeviceHangs,
+         .name = "device-hangs",
+         .title = "A device never finishes a kernel",
+         .severity = "error",
+         .meaning = "The device builds a kernel and accepts it, and then gives no answer before the deadline, or is "
+                    "reset by its kernel module.",
+         .causes = "A release of the driver that does not suit this GPU or this Linux kernel; failing hardware.",
+         .remedy = "Try another release of the driver, or Mesa's Rusticl. If the device is only slow, allow more time "
+                   "with --timeout."},
         {.code = Code::WrongResults,
          .name = "wrong-results",
          .title = "A device computes wrong data",

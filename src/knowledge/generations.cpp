@@ -26,4 +26,11 @@ std::string gfx_name(unsigned target) {
     return format("gfx{}{:x}{:x}", target / 10000, target / 100 % 100, target % 100);
 }
 
+std::optional<uint64_t> gfx_major_in(const std::string& version) {
+    const Strings parts = split(version, '.');
+    const bool is_valid =
+        parts.size() == 3 && !any_of(parts, [](const std::string& part) { return !parse_number(part); });
+    return is_valid ? parse_number(parts.front()) : std::nullopt;
+}
+
 } // namespace icd

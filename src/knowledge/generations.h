@@ -57,5 +57,7 @@ const Generation* generation_of(const Gpu& gpu);
 
 /// "gfx90a" for 90010.
 std::string gfx_name(unsigned target);
+/// The 10 of "10.3.0", as HSA_OVERRIDE_GFX_VERSION spells a target. Nothing for any other form.
+std::optional<uint64_t> gfx_major_in(const std::string& version);
 
 } // namespace icd

@@ -2,35 +2,11 @@
 #pragma once
 
 #include "model/library.h"
-#include "model/probe.h"
+#include "model/trial.h"
 
 namespace icd {
 
 struct Vendor;
-
-/// A further probe of a driver, made to test a guess.
-struct Experiment {
-    enum Purpose {
-        Unhide, ///< Without variables that hide devices.
-        Reveal, ///< With variables that show more.
-        FreshCache,
-        BuildInCache, ///< A kernel, built in the user's own cache.
-        InCppProgram, ///< With the system's libstdc++ loaded first.
-        AsCaller,     ///< As the user who called sudo.
-        AsCygwin,     ///< Loaded as Cygwin's dlopen would.
-        ByRealPath,
-        PlainLinking, ///< Without LD_LIBRARY_PATH or LD_PRELOAD.
-        Build,        ///< Of a kernel, where its compiler is in doubt.
-        Alone,        ///< Without the libraries that the examined program brings.
-        Features,     ///< With variables that turn optional features on.
-        Disguise,     ///< With its GPU passed off as an older one.
-        LeaveOut,     ///< With one of its GPUs hidden.
-    };
-
-    Purpose purpose = Unhide;
-    EnvironmentChanges changes;
-    Probe probe;
-};
 
 /// Where a driver would keep its compiled kernels, and what may keep it from doing so.
 struct KernelCache {
@@ -77,6 +53,7 @@ struct DriverAccess {
 struct DriverNeeds {
     std::vector<MissingDependency> missing;
     Strings missing_companions;  ///< Of those that its vendor's row says it opens itself. Damaged ones count.
+    Strings false_companions;    ///< The paths of those whose file holds some other library.
     Strings shadowing_files;     ///< The dependencies that LD_LIBRARY_PATH supplies.
     Strings local_copies;        ///< Those that /usr/local supplies, though the system has them too.
     std::string own_cpp_runtime; ///< A libstdc++ other than the system's.
@@ -106,13 +83,12 @@ struct Driver {
     DriverNeeds needs;
     std::optional<KernelCache> cache;
     Probe probe;
-    std::vector<Experiment> experiments;
+    std::optional<Probe> passing_fault; ///< An earlier probe, whose failure did not come back.
+    Experiments experiments;
 
     const std::string& path() const { return library.path; }
     /// Whether a run under sudo would miss or distrust it, unless `--driver` names it.
     bool must_be_named_to_root() const;
-    /// Of those with this purpose, one that gained a device, or else the first.
-    const Experiment* experiment(Experiment::Purpose purpose) const;
 };
 
 } // namespace icd

@@ -116,6 +116,11 @@ struct EntrySource {
     std::optional<Distrust> distrust;
     std::vector<Entry> entries;         ///< In the order that loaders meet them.
     std::optional<Bridge> bridge_place; ///< Where a Cygwin's own directory would get its bridge.
+
+    /// The tree that has this as its etc/OpenCL/vendors. Empty for the system's own, and for any other place.
+    std::string prefix() const {
+        return path.substr(0, contains(path, "/etc/OpenCL/vendors") ? path.rfind("/etc/OpenCL/vendors") : 0);
+    }
 };
 
 /// The file that marks a directory as isolate's, and lists what isolate put there.

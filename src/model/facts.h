@@ -6,6 +6,7 @@
 #include "model/loader.h"
 #include "model/process.h"
 #include "model/program.h"
+#include "model/verification.h"
 
 namespace icd {
 
@@ -24,6 +25,7 @@ struct Request {
     Strings disable;
     double timeout = 20;
     bool bridge = false;
+    bool quick = false; ///< Devices are listed, and no kernel is run.
     std::string user;
     std::string process_id;
 };
@@ -81,6 +83,13 @@ struct PackageOffer {
     Strings removes = {};
 };
 
+/// What a search found of a file that a driver missed.
+struct FileSearch {
+    std::string first_missing = {}; ///< The shortest start of its path that does not exist.
+    Strings copies = {};            ///< Files of that name elsewhere.
+    Strings siblings = {};          ///< Names beside it that differ only in a GPU's name.
+};
+
 struct Facts {
     Request request;
     Host host;
@@ -101,8 +110,10 @@ struct Facts {
     std::vector<ReadFailure> read_failures;
     Precautions precautions;
     bool probed = false;
+    std::vector<DeviceTest> tests;              ///< The one small kernel, on each device in service.
     std::map<std::string, FileOwner> owners;    ///< By path or bare name. Asked only of what a finding may name.
     std::map<std::string, PackageOffer> offers; ///< Asked only of what a finding advises.
+    std::map<std::string, FileSearch> searches; ///< By path or bare name.
 };
 
 } // namespace icd

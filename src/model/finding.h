@@ -2,7 +2,9 @@
 #pragma once
 
 #include "base/shell.h"
+#include "model/cure.h"
 #include "model/facts.h"
+#include "model/loss.h"
 #include "model/repair.h"
 
 namespace icd {
@@ -24,6 +26,7 @@ enum class Code {
     WrongArchitecture,
     DriverCrashes,
     DriverHangs,
+    DriverIntermittent,
     DriverMisreports,
     DriverReturned,
     LayerHidesDevices,
@@ -34,10 +37,13 @@ enum class Code {
     LoaderMissesDriver,
     EnvInvalid,
     EnvHidesDrivers,
+    EnvBreaksDriver,
     DriverNoDevices,
     DriverDeclines,
     LimitTooLow,
+    MountMissing,
     GpuMemoryFull,
+    DeviceBusy,
     DriverNeedsEnv,
     GpuNoDriver,
     GpuUnserved,
@@ -59,6 +65,7 @@ enum class Code {
     ProgramCallFailed,
     ProgramCrashes,
     KernelFailed,
+    DeviceHangs,
     WrongResults,
     BandwidthLow,
     RequirementUnmet,
@@ -111,8 +118,14 @@ inline Detail evidence(std::string text) {
 struct Advice {
     std::string text;
     ShellCommand command = {};
-    Strings samples = {};     ///< Lines to adapt or to put in a file, which come last.
-    std::string package = {}; ///< That it installs.
+    Strings samples = {};          ///< Lines to adapt or to put in a file, which come last.
+    std::optional<Cure> cure = {}; ///< What the step does, if it changes the machine.
+
+    /// Null unless it is a step of this kind.
+    template <class Kind>
+    const Kind* cure_as() const {
+        return cure ? std::get_if<Kind>(&*cure) : nullptr;
+    }
 };
 
 struct Finding {
@@ -122,8 +135,9 @@ struct Finding {
     std::string summary;
     Details details = {};
     std::vector<Advice> remedy = {};
-    std::vector<Repair> repairs = {}; ///< What `fix` does that cures it.
-    Strings further_evidence = {};    ///< For -v and JSON.
+    std::vector<Repair> repairs = {};    ///< What `fix` does that cures it.
+    Strings further_evidence = {};       ///< For -v and JSON.
+    std::vector<LossRecord> losses = {}; ///< Those that it explains.
 };
 
 using Findings = std::vector<Finding>;
@@ -131,6 +145,8 @@ using Findings = std::vector<Finding>;
 bool is_worse(Severity a, Severity b);
 /// Whether a reader would see the same finding twice.
 bool is_repeat(const Finding& a, const Finding& b);
+/// Of two findings that say the same of the same subject, the worse stays, with the losses of both.
+void merge_into(Findings& findings, Finding finding);
 size_t count_of(const Findings& findings, Severity severity);
 
 inline Severity error_if(bool condition, Severity otherwise = Severity::Warning) {

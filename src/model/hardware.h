@@ -19,6 +19,9 @@ struct DeviceNode {
 };
 
 struct Gpu {
+    /// Device Manager's codes.
+    enum Problem : unsigned { needs_restart = 14, is_disabled = 22, has_no_driver = 28, has_failed = 43 };
+
     std::string name;
     std::string maker;   ///< A row of the table of makers, or empty.
     std::string address; ///< On PCI, or a platform device's name.
@@ -49,6 +52,7 @@ struct Hardware {
     bool selinux_enforcing = false;
     bool secure_boot = false;
     bool wsl_lacks_gpu_node = false;
+    Strings unmounted;           ///< Of /proc and /sys.
     Strings nodes_before_probes; ///< Of those that a driver makes when root runs it.
     Strings nodes_made_by_probes;
 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/entry_source.h"
-#include "model/probe.h"
+#include "model/trial.h"
 
 namespace icd {
 
@@ -33,6 +33,7 @@ struct Loader {
     std::optional<Probe> without_variables;
     std::optional<Conflict> conflict;
     std::vector<LayerFailure> layer_failures;
+    Experiments experiments; ///< On its conflict.
 
     const std::string& path() const { return library.path; }
     const LoaderTraits& traits() const { return library.traits; }

@@ -13,7 +13,11 @@ struct KernelTask {
     uint64_t repeats = 0;
     bool transfers = false;
     bool build_only = false;
+    bool tiny = false; ///< Only the one small kernel that scan runs.
 };
+
+/// Its size is for a device without a compiler, which gets a checked copy in place of the kernel.
+constexpr KernelTask tiny_task{.buffer_bytes = 4096, .tiny = true};
 
 /// One operation's speed, in decimal GB/s.
 struct Rate {

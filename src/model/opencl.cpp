@@ -37,8 +37,17 @@ bool Device::is_gpu() const {
     return !is_cpu() && (number("CL_DEVICE_TYPE") & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR)) != 0;
 }
 
+bool is_same_device(const Device& a, const Device& b) {
+    return a.name() == b.name() && a.pci_address == b.pci_address;
+}
+
 bool same_platform(const Platform& a, const Platform& b) {
     return a.name == b.name && (a.origin == b.origin || a.origin.empty() || b.origin.empty());
+}
+
+bool is_shortage(int error) {
+    return error == CL_MEM_OBJECT_ALLOCATION_FAILURE || error == CL_OUT_OF_RESOURCES ||
+           error == CL_OUT_OF_HOST_MEMORY || error == CL_INVALID_BUFFER_SIZE;
 }
 
 } // namespace icd

@@ -40,6 +40,10 @@ struct Platform {
     std::vector<Device> devices;
 };
 
+bool is_same_device(const Device& a, const Device& b);
 bool same_platform(const Platform& a, const Platform& b);
+
+/// Whether this OpenCL error says that memory ran out.
+bool is_shortage(int error);
 
 } // namespace icd

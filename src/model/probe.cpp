@@ -11,6 +11,13 @@ size_t Probe::device_count() const {
     return count;
 }
 
+std::vector<Device> Probe::devices() const {
+    std::vector<Device> all;
+    for (const Platform& platform : platforms)
+        append(all, platform.devices);
+    return all;
+}
+
 bool Probe::offers_a_gpu() const {
     return any_of(platforms, [](const Platform& platform) {
         return any_of(platform.devices, [](const Device& device) { return device.is_gpu(); });

@@ -67,12 +67,15 @@ struct Probe {
     std::vector<Oddity> oddities;
     std::vector<Platform> platforms;
     Measurement measurement;
+    std::optional<Limits> limits;       ///< Those that it ran under, where a trial asked for higher ones.
     std::optional<Recording> recording; ///< Of a second run, where this one failed.
 
     bool died() const { return ending == Crashed || ending == TimedOut; }
     /// In service, it could bring down programs that never meant to use it.
     bool is_harmful() const { return died() || !oddities.empty(); }
     size_t device_count() const;
+    /// In the order in which a task counts them.
+    std::vector<Device> devices() const;
     bool offers_a_gpu() const;
     bool works() const { return ending == Finished && device_count() > 0; }
     bool kernels_passed() const { return ending == Finished && measurement.passed; }

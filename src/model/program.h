@@ -76,6 +76,7 @@ struct ProgramRun {
 
     std::optional<Probe> ordinary; ///< What a program started like icd-doctor gets, where this one has trouble.
 
+    bool went_well() const { return !kernels.empty() && failures.empty() && !failed(); }
     bool failed() const { return !was_stopped && !is_still_running && own_status.value_or(status.value_or(1)) != 0; }
 };
 

@@ -29,6 +29,14 @@ struct NodeNumber {
     std::string belongs_to = {};
     std::optional<unsigned> right_major = {};
 
+    unsigned mode = 0666;
+    unsigned group = 0;
+
+    /// A node's name ends in its minor number, which a stale node may have lost too.
+    unsigned right_minor() const {
+        const std::string digits = path.substr(path.find_last_not_of("0123456789") + 1);
+        return static_cast<unsigned>(parse_number(digits).value_or(ends_with(path, "nvidiactl") ? 255 : 0));
+    }
     bool is_wrong() const { return right_major && *right_major != major_number; }
 };
 
@@ -43,7 +51,11 @@ struct GpuMemory {
     uint64_t used = 0;
     std::vector<MemoryHolder> holders = {}; ///< The largest first.
 
+    bool is_exclusive = false; ///< The GPU admits one process at a time.
+
     bool is_full() const { return total > 0 && used > total / 10 * 9; }
+    /// A container is not told who holds an exclusive GPU, but it sees their memory.
+    bool is_taken() const { return is_full() || (is_exclusive && (!holders.empty() || used > uint64_t{1} << 30)); }
 };
 
 struct Recording {
@@ -56,7 +68,8 @@ struct Recording {
     Strings kernel_log;
     std::vector<NodeNumber> nodes;
     std::optional<GpuMemory> memory;
-    std::optional<Resource> cured_by_raising; ///< With that limit raised, it did not fail.
+    // Only earlier releases filled these in. An experiment now holds the same.
+    std::optional<Resource> cured_by_raising;
     std::optional<Resource> not_cured_by_raising;
 };
 

@@ -1,17 +1,32 @@
 // Holds the results of running the kernels on each device.
 #pragma once
 
-#include "model/probe.h"
+#include "model/trial.h"
 
 namespace icd {
 
 /// One device's run of the kernels.
 struct DeviceTest {
-    Platform platform;
-    Device device;
-    Probe probe;
-    std::optional<size_t> driver;
-    std::vector<size_t> conflict; ///< The smallest set of drivers in which it fails, though it passes alone.
+    Platform platform = {};
+    Device device = {};
+    Probe probe = {};
+    std::optional<size_t> driver = {};
+    std::vector<size_t> conflict = {}; ///< The smallest set of drivers in which it fails, though it passes alone.
+    KernelTask task = {};
+    std::optional<size_t> loader = {}; ///< Through which it ran. Nothing if its driver was called directly.
+    bool ran_as_caller = false;        ///< The gate had stopped it as root.
+    bool is_in_own_cache = false;      ///< The driver's usual cache was in doubt, so no scratch one was used.
+    bool passed_on_retry = false;
+    Experiments experiments = {};
+
+    const Step& failed_step() const { return probe.measurement.fault ? probe.measurement.fault->step : probe.step; }
+    /// scan forgives a failure that does not come back, unless the data were wrong. verify forgives none.
+    bool has_passed() const {
+        return probe.kernels_passed() || (passed_on_retry && task.tiny && !probe.measurement.has_wrong_data());
+    }
+    /// Other processes kept it from being tested.
+    bool is_busy() const { return probe.recording && probe.recording->memory && probe.recording->memory->is_taken(); }
+    bool has_failed() const { return !has_passed() && !is_busy() && !probe.refusal; }
 };
 
 struct Verification {

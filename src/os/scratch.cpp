@@ -21,13 +21,18 @@ bool is_usable(const std::string& place) {
            (family() != Family::Linux || !elevated() || !UserAccess().to_replace(join_path(place, name_prefix)));
 }
 
+bool is_roomy(const std::string& place) {
+    const Volume volume = volume_of(place);
+    return !volume.no_exec && volume.free_bytes >= (16U << 20);
+}
+
 /// The later places are not touched where an earlier one serves: a home may be slow, or dead.
 std::string best_place() {
     std::string cramped;
     for (const std::string& place : temporary_places()) {
         if (!is_usable(place))
             continue;
-        if (const Volume volume = volume_of(place); !volume.no_exec && volume.free_bytes >= (16U << 20))
+        if (is_roomy(place))
             return real_path(place);
         cramped = cramped.empty() ? real_path(place) : cramped;
     }
@@ -69,6 +74,11 @@ ScratchDirectory::~ScratchDirectory() {
 
 bool can_make_scratch() {
     return !best_place().empty();
+}
+
+bool has_room_for_scratch() {
+    const std::string place = best_place();
+    return !place.empty() && is_roomy(place);
 }
 
 void remove_abandoned_scratch() {

@@ -25,6 +25,8 @@ private:
 
 /// False where every temporary directory is read-only, as in some containers.
 bool can_make_scratch();
+/// Whether one also has room for a driver's cache or a recording, and lets code run.
+bool has_room_for_scratch();
 /// Removes this user's scratch directories whose process was killed.
 void remove_abandoned_scratch();
 /// Creates a directory and those above it.

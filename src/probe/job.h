@@ -12,11 +12,10 @@ struct Job : ChildTask {
     std::optional<Environment> process_variables; ///< Those of the examined process,
     EnvironmentChanges environment;               ///< and what differs in this job.
     double timeout = 20;
+    bool has_cold_caches = false; ///< It gets empty kernel caches where there is room, since a warm one hides faults.
 };
 
-using StepListener = std::function<void(const Probe&)>;
-
 /// Starts this program afresh as a child, and waits for what it learns. Throws Failure only if it cannot start.
-Probe run_job(const Job& job, const StepListener& on_step = {});
+Probe run_job(const Job& job);
 
 } // namespace icd

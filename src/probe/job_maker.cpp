@@ -8,12 +8,16 @@
 #include "os/child_rights.h"
 #include "os/files.h"
 #include "os/process.h"
-#include "os/scratch.h"
+
+#include "base/errors.h"
+#include "base/log.h"
 #include "os/system.h"
 #include "query/cygwin.h"
 #include "query/entries.h"
 #include "query/gpus.h"
 #include "query/loaders.h"
+
+#include <cmath>
 
 namespace icd {
 namespace {
@@ -21,6 +25,11 @@ namespace {
 /// Ours is inherited, not entered, since it may have been removed or be closed to the child's user.
 std::string directory_of(const Process& process) {
     return process.directory == os::current_directory() ? "" : process.directory;
+}
+
+/// In whole seconds, and none for a driver that starts at once.
+double start_up_allowance(const Driver& driver) {
+    return driver.probe.ending == Probe::Finished ? std::round(driver.probe.seconds) : 0;
 }
 
 void run_as(const Account& account, Job& job) {
@@ -144,6 +153,8 @@ Job JobMaker::job_for(const std::vector<const Driver*>& drivers) const {
 Job JobMaker::job_for(const Loader& loader) const {
     Job job = plain_job(loader.distrust.has_value());
     job.loader = loader.path();
+    for (const Driver* driver : loaded_from(facts_, loader, loader.sources)) // It starts them all in one step.
+        job.timeout += start_up_allowance(*driver);
     const bool follows_variable =
         any_of(facts_.variables, [&](const PathVariable& v) { return obeys(loader.traits(), v); });
     if (!facts_.request.vendors_dir.empty() && !follows_variable)
@@ -159,6 +170,17 @@ Job JobMaker::job_for(const Loader& loader, const std::string& directory) const 
     return job;
 }
 
+Job JobMaker::job_for(const DeviceTest& test) const {
+    const Driver* driver = test.driver ? &facts_.drivers[*test.driver] : nullptr;
+    Job job = test.loader ? job_for(facts_.loaders[*test.loader]) : job_for({driver});
+    job.kernels = test.task;
+    job.has_cold_caches = !test.is_in_own_cache;
+    if (test.is_in_own_cache && driver) // A kernel from an earlier run would need neither the disk nor the linker.
+        for (const auto& [name, value] : vendor_of(*driver).vital_cache.value_or(VitalCache()).to_bypass_it)
+            job.environment[name] = value;
+    return test.ran_as_caller ? as_caller(job) : job;
+}
+
 Job JobMaker::job_as_cygwin(const std::string& name) const {
     Job job = plain_job();
     job.drivers = {name};
@@ -170,20 +192,14 @@ Job JobMaker::job_as_cygwin(const std::string& name) const {
     return job;
 }
 
-Probe run_with_cold_caches(Job job, const StepListener& on_step) {
-    // Another user could not write in our directory, and must not be given one that root will clear.
-    if (job.user && job.scratch_variables.empty())
-        job.scratch_variables = cache_variables();
-    if (job.user || !os::can_make_scratch())
-        return run_job(job, on_step);
-    const os::ScratchDirectory scratch;
-    for (const std::string& name : cache_variables())
-        job.environment[name] = scratch.path();
-    return run_job(job, on_step);
-}
-
 void run_side_by_side(const std::vector<std::function<void()>>& tasks) {
     parallel_for(tasks.size(), os::most_children(), [&](size_t i) { tasks[i](); });
+}
+
+void do_if_possible(const std::string& purpose, const std::function<void()>& work) try {
+    work();
+} catch (const Failure& failure) {
+    log_line(format("could not {}: {}", purpose, failure.what()));
 }
 
 } // namespace icd

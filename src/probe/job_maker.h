@@ -20,6 +20,7 @@ public:
 
     Job job_for(const std::vector<const Driver*>& drivers) const;
     Job job_for(const Loader& loader) const;
+    Job job_for(const DeviceTest& test) const;
     /// The loader reads this directory and nothing else.
     Job job_for(const Loader& loader, const std::string& directory) const;
     /// Loads this library as Cygwin's loader would.
@@ -32,10 +33,10 @@ private:
     const Facts& facts_;
 };
 
-/// Runs a job with empty kernel caches, because a warm one hides faults.
-Probe run_with_cold_caches(Job job, const StepListener& on_step = {});
-
 /// Runs the tasks side by side, as many at once as suits this machine.
 void run_side_by_side(const std::vector<std::function<void()>>& tasks);
+
+/// For work that only adds to a diagnosis. A failure of our own, such as a full disk, is logged and costs no more.
+void do_if_possible(const std::string& purpose, const std::function<void()>& work);
 
 } // namespace icd

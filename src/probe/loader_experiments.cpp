@@ -1,8 +1,8 @@
+#include "probe/loader_experiments.h"
 #include "base/ranges.h"
 #include "knowledge/loader_rules.h"
 #include "os/scratch.h"
-#include "probe/experiments.h"
-#include "probe/trial.h"
+#include "probe/driver_sets.h"
 #include "query/drivers.h"
 #include "query/entries.h"
 #include "query/loaders.h"
@@ -66,13 +66,13 @@ void find_conflict(const Facts& facts, Loader& loader, const std::vector<const D
     };
     if (drivers.empty() || !fails(drivers))
         return;
-    const auto culprits = smallest_failing_set(drivers, fails);
+    const auto culprits = smallest_subset(drivers, fails);
     if (culprits.size() > 1 || last_failure.died())
         loader.conflict = {mapped(culprits, [&](const Driver* driver) { return index_of(facts, *driver); }),
                            last_failure};
 }
 
-void explain(const Facts& facts, const JobMaker& jobs, Loader& loader) {
+void explain_loader(const Facts& facts, const JobMaker& jobs, Loader& loader) {
     try_without_variables(facts, jobs, loader);
     std::vector<const Driver*> drivers = loaded_from(facts, loader, loader.sources);
     if (meets_fatal_entry(facts, loader) || any_of(drivers, [](const Driver* driver) { return driver->probe.died(); }))
@@ -81,7 +81,12 @@ void explain(const Facts& facts, const JobMaker& jobs, Loader& loader) {
         const bool turned_down = why_rejected(loader.traits(), d->probe) && !loader.probe.died();
         return d->probe.ending != Probe::Finished || turned_down || !d->names.broken_link.empty();
     });
-    if (loader.probe.ending == Probe::LoadFailed || lists_all_of(loader.probe, drivers) || !os::can_make_scratch())
+    if (loader.probe.ending == Probe::LoadFailed || lists_all_of(loader.probe, drivers))
+        return;
+    // The fault may have passed, and the loader's deadline now allows for the time that each driver takes.
+    if (const Probe again = run_job(jobs.job_for(loader)); lists_all_of(again, drivers))
+        loader.probe = again;
+    if (lists_all_of(loader.probe, drivers) || !os::can_make_scratch())
         return;
     try_each_layer(facts, jobs, loader);
     if (loader.layer_failures.empty())
@@ -95,7 +100,8 @@ void experiment_with_loaders(Facts& facts) {
     std::vector<std::function<void()>> tasks;
     for (Loader& loader : facts.loaders)
         if (loader.probe.ending != Probe::NotRun)
-            tasks.emplace_back([&] { explain(facts, jobs, loader); });
+            tasks.emplace_back(
+                [&] { do_if_possible("find why a loader fails", [&] { explain_loader(facts, jobs, loader); }); });
     run_side_by_side(tasks);
 }
 

@@ -43,6 +43,8 @@ void MessageReader::take(const Message& message) {
         take_observation(*message.observation);
     if (message.memory)
         recording().memory = message.memory;
+    if (message.limits)
+        probe_.limits = message.limits;
     take_listing(message);
 }
 

@@ -2,14 +2,12 @@
 
 #include "base/parallel.h"
 #include "base/paths.h"
+#include "base/progress.h"
 #include "base/ranges.h"
-#include "causes/suspects.h"
 #include "knowledge/distributions.h"
 #include "knowledge/vendors.h"
 #include "os/files.h"
 #include "os/process.h"
-#include "query/entries.h"
-#include "query/gpus.h"
 
 namespace icd {
 namespace {
@@ -75,35 +73,25 @@ void ask_for_owner(Facts& facts, const std::string& file) {
         facts.owners[file] = {package};
 }
 
-void ask_about_suspects(Facts& facts, const std::vector<DeviceTest>& tests) {
-    Strings files;
-    const auto add_suspects = [&](const Probe& probe) {
-        for (const Suspect& suspect : probe.recording ? leading_suspects(*probe.recording) : std::vector<Suspect>())
-            if (!suspect.is_weak())
-                add_once(files, suspect.file());
-    };
-    for (const DeviceTest& test : tests)
-        add_suspects(test.probe);
-    for (const Driver& driver : tests.empty() ? facts.drivers : std::vector<Driver>()) {
-        add_suspects(driver.probe);
-        for (const Experiment& experiment : driver.experiments)
-            add_suspects(experiment.probe);
-        if (driver.origin.release.empty() && vendor_of(driver).kind == Vendor::Gpu &&
-            !unserved_gpus(facts, driver).empty())
-            add_once(files, driver.real_path);
-        if (vendor_of(driver).kind == Vendor::Cpu && !driver.probe.works() && !driver.needs.missing_companions.empty())
-            add_once(files, join_path(parent_of(driver.real_path), driver.needs.missing_companions.front()));
-        if (!driver.needs.missing.empty() && registration_of(facts, driver))
-            add_once(files, file_lacking(driver.needs.missing.front()));
-    }
+void ask_about_dead_entries(Facts& facts) {
+    Strings paths;
     for (const EntrySource& source : facts.sources)
         for (const Entry& entry : source.entries)
-            if (tests.empty() && source.role.primary && entry.naming == Entry::Read && !entry.targets.empty() &&
-                entry.targets.front().library.kind == Library::Missing)
-                add_once(files, entry.path);
-    files.resize(std::min(files.size(), most_files_asked_about));
-    for (const std::string& file : files)
-        ask_for_owner(facts, file);
+            if (source.role.primary && entry.naming == Entry::Read && !entry.targets.empty() &&
+                entry.targets.front().library.kind == Library::Missing && paths.size() < most_files_asked_about)
+                paths.push_back(entry.path);
+    for (const std::string& path : paths)
+        ask_for_owner(facts, path);
+}
+
+Strings packaged_files_called(const Facts& facts, const std::string& name) {
+    const Distribution* distribution = find_distribution(facts.host.distribution);
+    Strings paths;
+    if (distribution)
+        for (const std::string& line : words(answer_of(facts, distribution->manager.owner, "*/" + name), "\n"))
+            if (const size_t at = line.find(": /"); at != std::string::npos && file_name(line) == name)
+                paths.push_back(line.substr(at + 2));
+    return paths;
 }
 
 bool ask_about_advised_packages(Facts& facts, const Findings& findings) {
@@ -112,11 +100,13 @@ bool ask_about_advised_packages(Facts& facts, const Findings& findings) {
     Strings packages;
     for (const Finding& finding : findings)
         for (const Advice& advice : finding.remedy)
-            if (!advice.package.empty() && packages.size() < most_packages)
-                add_once(packages, advice.package);
+            if (const auto* step = advice.cure_as<InstallPackage>();
+                step && !step->is_reinstall && packages.size() < most_packages)
+                add_once(packages, step->name);
     if (packages.empty() || !distribution || distribution->manager.simulation.empty() || facts.host.offline ||
         !apt_has_lists())
         return false;
+    const Activity activity("Asking apt about " + listed(packages));
     std::vector<os::Termination> ends(packages.size());
     parallel_for(packages.size(), os::most_children(),
                  [&](size_t i) { ends[i] = ask(facts, distribution->manager.simulation, packages[i]); });

@@ -10,9 +10,10 @@ namespace icd {
 /// Notes in the facts which package holds or supplies this path, or a library of this bare name.
 void ask_for_owner(Facts& facts, const std::string& file);
 
-/// The same for each file that a finding about these facts or tests may blame. On a healthy machine there is none.
-void ask_about_suspects(Facts& facts, const std::vector<DeviceTest>& tests = {});
-
+/// The same for each entry that names nothing, which a removed package may have left.
+void ask_about_dead_entries(Facts& facts);
+/// The paths in installed packages that end in this name. Only dpkg can be asked so.
+Strings packaged_files_called(const Facts& facts, const std::string& name);
 /// Notes what installing each advised package would do. Returns whether it learned anything.
 bool ask_about_advised_packages(Facts& facts, const Findings& findings);
 

@@ -3,10 +3,18 @@
 #include "base/ranges.h"
 #include "discover/gpu_details.h"
 #include "knowledge/loader_rules.h"
-#include "probe/experiments.h"
 #include "probe/job_maker.h"
 #include "probe/packages.h"
-#include "probe/watching.h"
+
+#include "base/parallel.h"
+#include "base/paths.h"
+#include "causes/loss.h"
+#include "causes/other_settings.h"
+#include "os/process.h"
+#include "probe/device_tests.h"
+#include "probe/investigation.h"
+#include "probe/loader_experiments.h"
+#include "probe/trials.h"
 #include "query/loaders.h"
 
 #include <utility>
@@ -72,6 +80,39 @@ bool distrust_the_stopped(Facts& facts) {
     return found;
 }
 
+/// A driver that finds its parts beside itself fails through a link from elsewhere. It is then known by its real path.
+void probe_by_real_paths(Facts& facts) {
+    for (Driver& driver : facts.drivers) {
+        if (facts.host.windows || driver.probe.ending == Probe::NotRun || driver.probe.works() ||
+            parent_of(driver.real_path) == driver.names.real_directory)
+            continue;
+        Job job = JobMaker(facts).job_for({&driver});
+        job.drivers = {driver.real_path};
+        const Probe probe = run_job(job);
+        if (!probe.works())
+            continue;
+        driver.names.broken_link = driver.path();
+        driver.library.path = driver.names.lasting_name = driver.real_path;
+        driver.probe = probe;
+        driver.needs.missing.clear();
+    }
+}
+
+void try_in_other_settings(Facts& facts) {
+    std::vector<std::pair<Driver*, Trial>> trials;
+    for (Driver& driver : facts.drivers)
+        for (const Trial& trial : trials_in_other_settings(facts, driver))
+            trials.emplace_back(&driver, trial);
+    Experiments results(trials.size());
+    parallel_for(trials.size(), os::most_children(), [&](size_t i) {
+        const auto& [driver, trial] = trials[i];
+        results[i] = run_trial(facts, JobMaker(facts).job_for({driver}), driver, trial);
+    });
+    for (size_t i = 0; i < trials.size(); ++i)
+        if (!results[i].probe.refusal)
+            trials[i].first->experiments.push_back(results[i]);
+}
+
 } // namespace
 
 void note_restraints(Facts& facts) {
@@ -90,10 +131,16 @@ void probe_everything(Facts& facts, bool all_properties) {
     if (distrust_the_stopped(facts))
         probe_the_unprobed(facts, all_properties);
     probe_bridges(facts);
-    experiment_with_drivers(facts);
+    probe_by_real_paths(facts);
+    investigate(facts, losses_in(facts));
+    try_in_other_settings(facts);
     experiment_with_loaders(facts);
-    watch_failing_drivers(facts);
-    ask_about_suspects(facts);
+    Losses in_loaders = losses_in(facts);
+    erase_where(in_loaders, [](const Loss& loss) { return !loss.loader; });
+    investigate(facts, in_loaders);
+    if (!facts.request.quick)
+        test_devices_in_service(facts);
+    ask_about_dead_entries(facts);
     for (const std::string& node :
          facts.host.offline || facts.host.windows ? Strings() : self_made_nodes(Disk(facts.request.hardware_root)))
         if (!has(facts.hardware.nodes_before_probes, node))

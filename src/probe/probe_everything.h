@@ -5,7 +5,8 @@
 
 namespace icd {
 
-/// Probes every driver and loader side by side, then tests the guesses that their answers give rise to.
+/// Probes every driver and loader side by side, then runs a kernel on each device unless the request is quick.
+/// Each loss that this shows is investigated.
 void probe_everything(Facts& facts, bool all_properties = false);
 
 /// Asks each working driver again, for the properties that a scan does without. One that dies of that keeps the few.

@@ -14,7 +14,7 @@ namespace icd {
 
 bool WatchSession::is_possible() {
     return os::family() == os::Family::Linux && os::limits().file_size.value_or(UINT64_MAX) >= watcher::record_size &&
-           os::can_make_scratch();
+           os::has_room_for_scratch();
 }
 
 WatchSession::WatchSession(bool reports_all_loads, std::optional<unsigned> user) {

@@ -3,6 +3,7 @@
 #include "base/ranges.h"
 #include "knowledge/loader_rules.h"
 #include "query/entries.h"
+#include "query/loaders.h"
 
 namespace icd {
 
@@ -17,7 +18,7 @@ const Entry* bridge_entry_for(const EntrySource& source, const Driver& driver) {
 }
 
 bool needs_bridge(const Driver& driver) {
-    const Experiment* as_cygwin = driver.experiment(Experiment::AsCygwin);
+    const Experiment* as_cygwin = find_experiment(driver.experiments, setting::as_cygwin);
     return as_cygwin && !lists_all_of(as_cygwin->probe, driver.probe);
 }
 

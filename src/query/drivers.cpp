@@ -63,4 +63,12 @@ bool presumed_usable(const Facts& facts, const Driver& driver) {
     return driver.native && driver.needs.missing.empty() && (facts.host.offline || driver.library.needs_cygwin);
 }
 
+size_t index_of(const Facts& facts, const Gpu& gpu) {
+    return static_cast<size_t>(&gpu - facts.hardware.gpus.data());
+}
+
+std::vector<const Driver*> drivers_at(const Facts& facts, const std::vector<size_t>& indices) {
+    return mapped(indices, [&](size_t index) { return &facts.drivers[index]; });
+}
+
 } // namespace icd

@@ -19,4 +19,7 @@ size_t index_of(const Facts& facts, const Loader& loader);
 /// It has a device, or could not be asked and is presumed to.
 bool presumed_usable(const Facts& facts, const Driver& driver);
 
+size_t index_of(const Facts& facts, const Gpu& gpu);
+std::vector<const Driver*> drivers_at(const Facts& facts, const std::vector<size_t>& indices);
+
 } // namespace icd

@@ -81,4 +81,10 @@ std::vector<UsableDevice> usable_devices(const Facts& facts) {
     return devices;
 }
 
+bool lists_all_of(const Probe& listing, const std::vector<const Driver*>& drivers) {
+    return listing.ending == Probe::Finished && !any_of(drivers, [&](const Driver* driver) {
+               return driver->probe.works() && !lists_all_of(listing, driver->probe);
+           });
+}
+
 } // namespace icd

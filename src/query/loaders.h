@@ -29,4 +29,7 @@ struct UsableDevice {
 
 std::vector<UsableDevice> usable_devices(const Facts& facts);
 
+/// Whether every one of these drivers that works alone is in the listing.
+bool lists_all_of(const Probe& listing, const std::vector<const Driver*>& drivers);
+
 } // namespace icd

@@ -3,8 +3,8 @@
 #include "base/paths.h"
 #include "base/ranges.h"
 #include "knowledge/loader_rules.h"
-#include "probe/trial.h"
-#include "probe/verification.h"
+#include "probe/device_tests.h"
+#include "probe/driver_sets.h"
 #include "query/cygwin.h"
 #include "query/drivers.h"
 #include "query/loaders.h"
@@ -72,7 +72,7 @@ void try_loader(const Facts& facts, const Loader& loader, Drivers added, const D
         const auto failure = failed_trial(facts, loader, kept, needed);
         if (!failure)
             continue;
-        const Drivers culprits = smallest_failing_set(kept, [&](const Drivers& set) {
+        const Drivers culprits = smallest_subset(kept, [&](const Drivers& set) {
             Drivers wanted = needed;
             erase_where(wanted, [&](const Driver* d) { return !has(set, d); });
             return failed_trial(facts, loader, set, wanted).has_value();
@@ -176,6 +176,8 @@ std::vector<Veto> vetoes_for_loss(const Facts& before, const Facts& after, const
 Verification prove_gains(const Facts& before, Facts& after, const std::vector<Repair>& repairs) {
     const KernelTask quick{0, true};
     Verification proof;
+    if (after.request.quick)
+        return proof;
     const Loader* gained = first_where(after.loaders, [&](const Loader& loader) {
         const Loader* old = same_loader(before, loader);
         return loader.probe.works() && (!old || !lists_all_of(old->probe, loader.probe));

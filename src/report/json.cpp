@@ -5,6 +5,7 @@
 #include "base/version.h"
 #include "knowledge/device_properties.h"
 #include "knowledge/loader_rules.h"
+#include "query/devices.h"
 #include "query/drivers.h"
 #include "query/entries.h"
 #include "query/gpus.h"
@@ -98,8 +99,15 @@ Json loader_json(const Facts& facts, const Loader& loader) {
 }
 
 Json driver_json(const Facts& facts, const Driver& driver) {
-    const auto device_json = [](const Device& device) {
+    static const std::map<DeviceState, std::string_view> states{{DeviceState::Listed, "listed"},
+                                                                {DeviceState::Untested, "untested"},
+                                                                {DeviceState::Failed, "failed"},
+                                                                {DeviceState::Usable, "usable"}};
+    size_t position = 0;
+    const auto device_json = [&](const Device& device) {
+        const DeviceTest* test = test_of(facts, driver, position++);
         return Json{{"name", device.name()},
+                    {"state", states.at(test ? state_after(facts, test) : DeviceState::Listed)},
                     {"type", join(type_names(device.number("CL_DEVICE_TYPE")), ", ")},
                     {"driver_version", device.text("CL_DRIVER_VERSION")},
                     {"pci_address", text_or_null(device.pci_address)}};

@@ -103,7 +103,7 @@ std::string as_markdown(const Examination& examination) {
     Page found({false, true, false, true});
     show_findings(found, findings);
     Page verdict(style);
-    show_verdict(verdict, facts, findings, false);
+    show_verdict(verdict, facts, findings);
     return format("## OpenCL report from icd-doctor {}\n\n**{}**\n", version(), trim(verdict.text())) +
            section("System", system_page(style, facts)) + section("Hardware", hardware_page(style, facts)) +
            section("Devices", devices_page(style, facts)) + program_section(style, facts) +

@@ -7,6 +7,7 @@
 #include "knowledge/loader_rules.h"
 #include "knowledge/vendors.h"
 #include "query/cygwin.h"
+#include "query/devices.h"
 #include "query/drivers.h"
 #include "query/entries.h"
 #include "query/gpus.h"
@@ -83,12 +84,19 @@ void show_driver(Page& page, const Facts& facts, const Findings& findings, const
     const std::string margin(4 + id_width, ' ');
     page.spread({"  ", page.mark(mark), {padded(driver.id, id_width), Ink::Bold}, headline_of(driver)},
                 {registration_text(facts, findings, driver), Ink::Dim});
-    std::map<std::string, size_t> devices;
-    for (const Platform& platform : driver.probe.platforms)
-        for (const Device& device : platform.devices)
-            ++devices[device.name()];
-    for (const auto& [name, count] : devices)
-        page.paragraph({margin}, count == 1 ? name : format("{} ({} of them)", name, count));
+    std::map<std::pair<std::string, DeviceState>, size_t> counts;
+    size_t position = 0;
+    for (const Device& device : driver.probe.devices()) {
+        const DeviceTest* test = test_of(facts, driver, position++);
+        ++counts[{device.name(), test ? state_after(facts, test) : DeviceState::Listed}];
+    }
+    for (const auto& [kind, count] : counts) {
+        const auto& [name, state] = kind;
+        page.paragraph({margin}, format("{}{}{}", name, count == 1 ? "" : format(" ({} of them)", count),
+                                        state == DeviceState::Failed     ? ": fails its kernel"
+                                        : state == DeviceState::Untested ? ": not tested"
+                                                                         : ""));
+    }
     if (!driver.origin.package.empty())
         page.paragraph({margin},
                        {trim(file_name(driver.origin.package) + " " + driver.origin.package_version), Ink::Dim});
@@ -268,25 +276,29 @@ void show_inventory(Page& page, const Facts& facts, const Findings& findings) {
     }
 }
 
-void show_verdict(Page& page, const Facts& facts, const Findings& findings, bool suggest_verify) {
-    const Loader* loader = default_loader(facts);
-    size_t devices = loader && loader->probe.works() ? loader->probe.device_count() : 0;
-    for (const Driver* driver :
-         loader && loader->probe.ending == Probe::NotRun ? drivers_seen(facts, *loader) : std::vector<const Driver*>())
-        devices += driver->probe.device_count();
-    const bool unknown = devices == 0 && any_device_offered(facts);
-    const std::string state = facts.host.offline || unknown ? "No device was probed"
-                              : devices == 0                ? "No device usable"
-                                                            : counted(devices, "device") + " usable";
-    const std::string verdict =
-        format("{}{}.", state,
-               !tally(findings).empty()                       ? tally(findings)
-               : facts.program && !facts.program->uses_opencl ? "; whether the program finds one is not known"
-                                                              : ", no problems");
+void show_verdict(Page& page, const Facts& facts, const Findings& findings) {
+    std::map<DeviceState, size_t> counts;
+    for (const DeviceOnOffer& offered : devices_on_offer(facts))
+        ++counts[offered.state];
+    const size_t listed_only = counts[DeviceState::Listed];
+    const size_t usable = counts[DeviceState::Usable];
+    const bool is_unknown = facts.host.offline || (devices_on_offer(facts).empty() && any_device_offered(facts));
+    std::string verdict = usable == 0 ? "No device usable" : counted(usable, "device") + " usable";
+    if (is_unknown)
+        verdict = "No device was probed";
+    else if (listed_only > 0 || facts.request.quick)
+        verdict = listed_only == 0 ? "No device listed" : counted(listed_only, "device") + " listed";
+    if (counts[DeviceState::Untested] > 0)
+        verdict += format(", {} untested", counts[DeviceState::Untested]);
+    if (!tally(findings).empty())
+        verdict += tally(findings);
+    else if (facts.program && !facts.program->uses_opencl)
+        verdict += "; whether the program finds one is not known";
+    else if (usable > 0 && counts[DeviceState::Untested] == 0)
+        verdict += ", no problems";
     page.blank_line();
-    const bool suggests = suggest_verify && devices > 0 && count_of(findings, Severity::Error) == 0;
-    page.paragraph({{verdict, ink_of(findings)}, suggests ? " " : ""},
-                   suggests ? format("Run `icd-doctor verify` to test {}.", devices == 1 ? "it" : "them") : "", 0);
+    page.paragraph({{verdict + ".", ink_of(findings)}, listed_only > 0 ? " " : ""},
+                   listed_only > 0 ? format("No kernel was run on {}.", listed_only == 1 ? "it" : "them") : "", 0);
 }
 
 } // namespace icd

@@ -8,7 +8,7 @@ namespace icd {
 
 /// GPUs, drivers and loaders; on a verbose page, entries and the places searched too.
 void show_inventory(Page& page, const Facts& facts, const Findings& findings);
-void show_verdict(Page& page, const Facts& facts, const Findings& findings, bool suggest_verify);
+void show_verdict(Page& page, const Facts& facts, const Findings& findings);
 
 /// "ocl-icd 2.3.2", "NVIDIA CUDA".
 std::string title_of(const Loader& loader);

@@ -52,9 +52,7 @@ STORED_NAMES(EntrySource::Kind, Directory, RegistryKey, Adapters, List);
 STORED_FIELDS(EntrySource, kind, (Path)path, (Path)real_path, (Public)variable, reading, role, state, distrust, entries,
               bridge_place);
 
-STORED_NAMES(Experiment::Purpose, Unhide, Reveal, FreshCache, BuildInCache, InCppProgram, AsCaller, AsCygwin,
-             ByRealPath, PlainLinking, Build, Alone, Features, Disguise, LeaveOut);
-STORED_FIELDS(Experiment, purpose, (Public, Variable)changes, probe);
+STORED_FIELDS(Experiment, (Public)purpose, (Public, Variable)changes, probe, raised);
 STORED_NAMES(KernelCache::Obstacle, None, NotADirectory, ReadOnly, OwnedByRoot, NotWritable, EmptyVariable, SilentMount,
              Unreadable);
 STORED_FIELDS(KernelCache, (Public)variable, (Path)directory, obstacle, (Path)obstacle_path, (Path)callers_obstacle,
@@ -62,16 +60,16 @@ STORED_FIELDS(KernelCache, (Public)variable, (Path)directory, obstacle, (Path)ob
 STORED_FIELDS(DriverOrigin, found_by, (Path)prefix, (Path)package, (Public)package_version, (Public)release);
 STORED_FIELDS(DriverNames, (Path)real_directory, (File)lasting_name, (File)broken_link);
 STORED_FIELDS(DriverAccess, closed, distrust, belongs_to_a_user);
-STORED_FIELDS(DriverNeeds, missing, (File)missing_companions, (File)shadowing_files, (File)local_copies,
-              (File)own_cpp_runtime);
+STORED_FIELDS(DriverNeeds, missing, (File)missing_companions, (File)false_companions, (File)shadowing_files,
+              (File)local_copies, (File)own_cpp_runtime);
 STORED_NAMES(Driver::Standing, Regular, Simulator, Virtual, Leftover, Companion, Private);
 STORED_FIELDS(Driver, (File)id, vendor, library, (File)real_path, standing, native, requested, origin, names, access,
-              needs, cache, probe, experiments);
+              needs, cache, probe, passing_fault, experiments);
 
 STORED_FIELDS(Conflict, drivers, probe);
 STORED_FIELDS(LayerFailure, (Path)entry_path, (Path)library, probe);
 STORED_FIELDS(Loader, library, is_default, found_by, cygwin, own_sources, sources, layer_sources, distrust, replaceable,
-              probe, without_variables, conflict, layer_failures);
+              probe, without_variables, conflict, layer_failures, experiments);
 STORED_NAMES(PathVariable::Names, Nothing, Directory, EntryFile, LibraryFile);
 STORED_FIELDS(PathVariable, (Public)name, (Path)value, names, source, flaws, (Path)meant);
 
@@ -83,11 +81,12 @@ STORED_FIELDS(Gpu, (Label)name, (Public)maker, (Public)address, pci_vendor, pci_
               problem, (Public)compatible, gfx_target, kfd_index, missing_from_kfd, has_small_bar, lacks_module_file,
               has_idle_module);
 STORED_FIELDS(Hardware, gpus, (Public)sandbox, wsl, (Public)makers_without_opencl_in_wsl, selinux_enforcing,
-              secure_boot, wsl_lacks_gpu_node, (Path)nodes_before_probes, (Path)nodes_made_by_probes);
+              secure_boot, wsl_lacks_gpu_node, (Public)unmounted, (Path)nodes_before_probes,
+              (Path)nodes_made_by_probes);
 
 STORED_FIELDS(Request, (Path)search, search_only, (File)app, (Path)root, (Path)hardware_root, (Path)vendors_dir,
               (Path)state_dir, (Path)cygwin_roots, (Path)drivers, (Path)candidates, (Path)disable, timeout, bridge,
-              (User)user, (Public)process_id);
+              quick, (User)user, (Public)process_id);
 STORED_FIELDS(Host, windows, cygwin, offline, (Public)architecture, (Label)name, (Machine)host_name,
               (Public)distribution, (Public)release, (Label)kernel, (File)program, (File)program_for_sudo);
 STORED_FIELDS(Process, user, groups, elevated, caller, lowered_from, (Public, Variable)environment, limits, hard_limits,
@@ -113,10 +112,13 @@ STORED_FIELDS(Service, process, (File)name, (File)unit, is_users_unit, has_own_f
               has_own_call_filter, (Label)security_label);
 STORED_FIELDS(FileOwner, (Label)package, (Public)version, was_removed);
 STORED_FIELDS(PackageOffer, exists, (Label)removes);
+STORED_FIELDS(FileSearch, (Path)first_missing, (File)copies, (File)siblings);
+STORED_FIELDS(DeviceTest, platform, device, probe, driver, conflict, task, loader, ran_as_caller, is_in_own_cache,
+              passed_on_retry, experiments);
 STORED_FIELDS(Facts, request, host, process, program, service, hardware, loaders, sources, drivers, variables,
               (Public, Path)variable_origins, foreign_loaders, broken_layers, (File)cpp_runtime, (Path)searched,
-              (Path)cut_short, read_failures, precautions, probed, (Path)owners, (Public)offers);
-STORED_FIELDS(DeviceTest, platform, device, probe, driver, conflict);
+              (Path)cut_short, read_failures, precautions, probed, tests, (Path)owners, (Public)offers, (Path)searches);
+
 STORED_FIELDS(Snapshot, (Public)release, (Public)time, redacted, facts, (Group)group_names, tests, deviceless,
               bypassed_loader, (User)people);
 

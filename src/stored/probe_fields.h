@@ -23,7 +23,7 @@ STORED_NAMES(Step::Kind, Starting, Loading, HandingOutEntryPoints, ListingPlatfo
              DescribingDevices, AnsweringProperty, CreatingContext, Building, FirstLaunch, Allocating, Running,
              Checking, Releasing, Exiting);
 STORED_FIELDS(Step, kind, operation, (Public)property);
-STORED_FIELDS(KernelTask, device, quick, buffer_bytes, repeats, transfers, build_only);
+STORED_FIELDS(KernelTask, device, quick, buffer_bytes, repeats, transfers, build_only, tiny);
 STORED_NAMES(Rate::Timer, Events, HostClock);
 STORED_FIELDS(Rate, operation, median, lowest, highest, bytes_counted, timer, pinned);
 STORED_NAMES(KernelFault::Kind, CallFailed, BuildFailed, WrongWord, WrongSum, WrongCheck);
@@ -43,9 +43,9 @@ STORED_FIELDS(FailedSystemCall, (Public)call, purpose, error, (Label)error_text,
 STORED_FIELDS(Location, (File)library, (Public)call, (Path)path, (File)helper, lock_holder, (Private)holders_name);
 STORED_FIELDS(LibraryRequest, (File)name, (File)requester, unloaded, mapped);
 STORED_FIELDS(FailedLoad, (File)name, (File)path, is_empty, missing, (Text)error, is_needed);
-STORED_FIELDS(NodeNumber, (Path)path, major_number, minor_number, (Label)belongs_to, right_major);
+STORED_FIELDS(NodeNumber, (Path)path, major_number, minor_number, (Label)belongs_to, right_major, mode, group);
 STORED_FIELDS(MemoryHolder, process, bytes, (Private)name);
-STORED_FIELDS(GpuMemory, total, used, holders);
+STORED_FIELDS(GpuMemory, total, used, holders, is_exclusive);
 STORED_NAMES(Resource, AddressSpace, Processes, LockedMemory, OpenFiles, Data, Stack, FileSize);
 STORED_FIELDS(Recording, traced, calls, requests, loads, locations, (Text)output, (KernelLog)kernel_log, nodes, memory,
               cured_by_raising, not_cured_by_raising);
@@ -60,6 +60,6 @@ STORED_NAMES(Restraint, InImage, ForeignArchitecture, NeedsCygwin, OfAnotherCygw
 STORED_FIELDS(Death, (Public)signal, status, deadline);
 STORED_NAMES(Probe::Ending, NotRun, Finished, LoadFailed, NotADriver, Crashed, TimedOut);
 STORED_FIELDS(Probe, ending, restraint, refusal, step, death, (Text)load_error, (Text)output, seconds, error,
-              (Public)loader_version, quirks, oddities, platforms, measurement, recording);
+              (Public)loader_version, quirks, oddities, platforms, measurement, limits, recording);
 
 } // namespace icd::stored

@@ -42,6 +42,7 @@ void check_counts(const Facts& facts) {
     require_at_most(facts.drivers.size(), 512, "drivers");
     require_at_most(std::max(entries, targets), 2 * most_entries, "entries");
     require_at_most(facts.hardware.gpus.size(), 256, "GPUs");
+    require_at_most(facts.tests.size(), 1024, "tests of devices");
     require_at_most(facts.variables.size(), 2, "variables that name a vendors directory");
 }
 
@@ -71,6 +72,8 @@ void check_recording(const Probe& probe) {
 
 void check_driver(const Driver& driver) {
     check_recording(driver.probe);
+    if (driver.passing_fault)
+        check_recording(*driver.passing_fault);
     for (const Experiment& experiment : driver.experiments)
         check_recording(experiment.probe);
     require(driver.library.kind == Library::Driver && !driver.id.empty(), "a driver has no id or no library");
@@ -78,12 +81,6 @@ void check_driver(const Driver& driver) {
     require(!starts_with(driver.id, "-") && !starts_with(driver.real_path, "-"), "a driver is named like an option");
     for (const MissingDependency& missing : driver.needs.missing)
         require(!missing.chain.empty(), "a missing library has no name");
-    for (const Experiment& experiment : driver.experiments)
-        require(!experiment.changes.empty() ||
-                    !has(std::vector{Experiment::Unhide, Experiment::Reveal, Experiment::Disguise, Experiment::LeaveOut,
-                                     Experiment::PlainLinking},
-                         experiment.purpose),
-                "an experiment names no variable");
 }
 
 void check_loader(const Facts& facts, const Loader& loader) {
@@ -99,6 +96,7 @@ void check_test(const Facts& facts, const DeviceTest& test) {
     check_recording(test.probe);
     require((!test.driver || *test.driver < facts.drivers.size()) && are_indices(test.conflict, facts.drivers.size()),
             "a test names a driver that is not there");
+    require(!test.loader || *test.loader < facts.loaders.size(), "a test names a loader that is not there");
     require(test.conflict.size() != 1 && are_distinct(test.conflict), "a driver is in conflict with itself");
 }
 
@@ -122,11 +120,12 @@ void check_snapshot(const Snapshot& snapshot) {
     for (const PathVariable& variable : facts.variables)
         require(variable.source ? *variable.source < facts.sources.size() : variable.names == PathVariable::Nothing,
                 "a variable names a place that is not there");
-    for (const DeviceTest& test : snapshot.tests)
-        check_test(facts, test);
     for (const Gpu& gpu : facts.hardware.gpus) // The advice for a node is to open it to everyone.
         for (const DeviceNode& node : gpu.nodes)
             require(is_within(node.path, "/dev"), "a device node is outside /dev");
+    for (const auto* tests : {&snapshot.tests, &facts.tests})
+        for (const DeviceTest& test : *tests)
+            check_test(facts, test);
     for (const BrokenLayer& layer : facts.broken_layers)
         require(!layer.missing.chain.empty(), "a missing library has no name");
 }

@@ -1,5 +1,6 @@
 #include "stored/snapshot_format.h"
 
+#include "base/ranges.h"
 #include "formats/text_encoding.h"
 #include "knowledge/vendors.h"
 #include "stored/fact_fields.h"
@@ -17,6 +18,27 @@ constexpr size_t most_values = 1'000'000;
 void look_up_vendors(Snapshot& snapshot) {
     for (Driver& driver : snapshot.facts.drivers)
         driver.vendor = identify_vendor(driver);
+}
+
+/// Earlier releases built a kernel only where they doubted the compiler or the cache, and kept that as an experiment.
+void take_builds_as_tests(Facts& facts) {
+    if (!facts.tests.empty())
+        return;
+    for (size_t index = 0; index < facts.drivers.size(); ++index) {
+        const Driver& driver = facts.drivers[index];
+        const Platform* platform =
+            first_where(driver.probe.platforms, [](const Platform& p) { return !p.devices.empty(); });
+        const Experiment* in_cache = find_experiment(driver.experiments, "BuildInCache");
+        const Experiment* build = find_experiment(driver.experiments, "Build");
+        if (in_cache && (!build || !in_cache->probe.kernels_passed()))
+            build = in_cache;
+        if (!platform || !build)
+            continue;
+        DeviceTest& test =
+            facts.tests.emplace_back(DeviceTest{*platform, platform->devices.front(), build->probe, index, {}});
+        test.task = {.build_only = true, .tiny = true};
+        test.is_in_own_cache = build == in_cache;
+    }
 }
 
 bool has_our_kind(const StoredJson& json) {
@@ -76,6 +98,7 @@ Snapshot decode_snapshot(std::string_view bytes) {
     stored::decode(json, snapshot);
     look_up_vendors(snapshot);
     check_snapshot(snapshot);
+    take_builds_as_tests(snapshot.facts);
     return snapshot;
 }
 

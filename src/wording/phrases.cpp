@@ -2,6 +2,7 @@
 
 #include "base/paths.h"
 #include "base/ranges.h"
+#include "knowledge/limits.h"
 
 namespace icd {
 namespace {
@@ -132,6 +133,17 @@ std::string loader_phrase(const Loader& loader) {
 
 std::string ids_phrase(const std::vector<const Driver*>& drivers) {
     return listed(mapped(drivers, [](const Driver* driver) { return driver->id; }));
+}
+
+std::string name_of(const std::vector<const Gpu*>& gpus) {
+    return gpus.size() == 1 ? gpus.front()->name : format("{} and {} more", gpus.front()->name, gpus.size() - 1);
+}
+
+std::string limit_clause(const Process& process, Resource resource) {
+    const ResourceNames names = names_of(resource);
+    const uint64_t limit = limit_on(resource, process.limits).value_or(0);
+    return format("{} limits its {} to {}", names.ulimit, names.title,
+                  names.counts_bytes ? byte_size(limit) : std::to_string(limit));
 }
 
 } // namespace icd

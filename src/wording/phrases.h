@@ -2,6 +2,7 @@
 #pragma once
 
 #include "knowledge/loader_rules.h"
+#include "model/facts.h"
 #include "model/finding.h"
 
 namespace icd {
@@ -20,5 +21,10 @@ std::string describe(const Distrust& distrust);
 std::string_view kind_title(LoaderTraits::Kind kind);
 std::string loader_phrase(const Loader& loader);
 std::string ids_phrase(const std::vector<const Driver*>& drivers);
+
+/// "NVIDIA H100", "NVIDIA H100 and 7 more".
+std::string name_of(const std::vector<const Gpu*>& gpus);
+/// "ulimit -v limits its address space to 4 GiB".
+std::string limit_clause(const Process& process, Resource resource);
 
 } // namespace icd

@@ -92,8 +92,8 @@ std::string describe(const Step& step) {
     case Step::DescribingDevices: return "describing its devices";
     case Step::AnsweringProperty: return "answering " + step.property;
     case Step::CreatingContext: return "creating a context";
-    case Step::Building: return "building the kernels";
-    case Step::FirstLaunch: return "launching the first kernels";
+    case Step::Building: return "building a kernel";
+    case Step::FirstLaunch: return "launching the first kernel";
     case Step::Allocating: return "allocating buffers";
     case Step::Running: return "running " + producer_phrase(step.operation);
     case Step::Checking: return "checking " + producer_phrase(step.operation);
@@ -126,7 +126,8 @@ std::string describe(const KernelFault& fault) {
     const std::string producer = producer_phrase(fault.step.operation);
     switch (fault.kind) {
     case KernelFault::CallFailed:
-        return format("{} gave {} while {}", fault.call, error_name(fault.error), describe(fault.step));
+        return format("{} gave {}{}", fault.call, error_name(fault.error),
+                      fault.call == "clCreateContext" ? "" : " while " + describe(fault.step));
     case KernelFault::BuildFailed:
         return format("{} gave {}", fault.call, error_name(fault.error));
     case KernelFault::WrongWord:
@@ -170,6 +171,14 @@ std::string how_it_declined(const Probe& probe) {
         return probe.error != 0 ? format("listing platforms gave {}", error_name(probe.error)) : "it lists no platform";
     const int error = probe.platforms.front().device_error;
     return error != 0 ? format("listing devices gave {}", error_name(error)) : "it lists no device";
+}
+
+std::string how_listing_ended(const Probe& probe, const Library& library) {
+    if (probe.died() || probe.refusal)
+        return "it " + (probe.died() ? describe_death(probe) : why_unanswered(probe));
+    if (probe.works())
+        return "it lists only " + devices_phrase(probe, "");
+    return probe.ending == Probe::Finished ? how_it_declined(probe) : why_unanswered(probe, library);
 }
 
 std::string why_kernels_failed(const Probe& probe) {

@@ -22,6 +22,8 @@ std::string describe_death(const Probe& probe);
 std::string why_unanswered(const Probe& probe, const Library& library = {});
 /// The step at which a driver gave up, and its error.
 std::string how_it_declined(const Probe& probe);
+/// A clause, whatever the ending: "it was killed by SIGSEGV while listing platforms", "it lists no device".
+std::string how_listing_ended(const Probe& probe, const Library& library = {});
 std::string why_kernels_failed(const Probe& probe);
 /// What to know before trusting the rates.
 Strings remarks_on(const Measurement& measurement);

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from machine import BUILD, Machine
+from machine import BUILD, Machine, require
 
 
 def open_scratch():
@@ -47,8 +47,8 @@ def m(shared):
 def mount(m):
     """Mounts in a namespace of this process's own, so that the machine's real set-up is out of reach."""
     clone_newns = 0x20000
-    if ctypes.CDLL(None).unshare(clone_newns) != 0 or subprocess.run(["mount", "--make-rprivate", "/"], check=False).returncode != 0:
-        pytest.skip("mounting needs root, and a mount namespace")
+    is_private = ctypes.CDLL(None).unshare(clone_newns) == 0 and subprocess.run(["mount", "--make-rprivate", "/"], check=False).returncode == 0
+    require(is_private, "a mount namespace, which needs root,")
     places = []
 
     def mount_on(place, options="defaults", source=None):

@@ -18,7 +18,7 @@ FIXTURES = BUILD / "fixtures"
 POCL = "Portable Computing Language"
 IS_ROOT = os.geteuid() == 0
 NOBODY = pwd.getpwnam("nobody")
-needs_root = pytest.mark.skipif(not IS_ROOT, reason="this rule applies only to root")
+needs_root = pytest.mark.skipif(not IS_ROOT and not os.environ.get("NO_SKIPS"), reason="this rule applies only to root")
 
 
 def require(available, what):

@@ -253,7 +253,7 @@ def test_a_truncated_dependency_is_named_and_not_the_driver_that_dies_of_it(m):
     inner = needy(m)
     os.truncate(inner, 5000)
     text = m.json("scan", status=1).only("error dependency-missing")
-    assert "kills every OpenCL program" in text and f"Reinstall the package that holds {inner}" in text
+    assert "kills every OpenCL program" in text and f"No package is known to hold {inner}" in text
 
 
 def test_a_dependency_that_cannot_be_read_is_not_called_missing(m):
@@ -278,7 +278,7 @@ def copy_of_pocl(m, folder):
 
 def test_real_pocl_without_its_device_module(m):
     m.entry("pocl.icd", f"{copy_of_pocl(m, m.lib)}\n")
-    assert "cannot find or read pocl/libpocl-devices-pthread.so" in m.json("scan", status=1).only("error dependency-missing")
+    assert "libpocl-devices-pthread.so are not where the dynamic linker looks" in m.json("scan", status=1).only("error dependency-missing")
 
 
 def test_ld_library_path_puts_a_useless_copy_of_the_driver_first(m):

@@ -15,8 +15,7 @@ from machine import require, system_library
 
 @pytest.fixture
 def dead(m, mount):
-    if not os.access("/dev/fuse", os.R_OK | os.W_OK):
-        pytest.skip("a dead mount needs /dev/fuse")
+    require(os.access("/dev/fuse", os.R_OK | os.W_OK), "/dev/fuse")
     servers = {}
 
     def mount_dead(place):

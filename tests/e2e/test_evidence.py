@@ -24,7 +24,7 @@ def limited(m, limit, *arguments):
 def test_a_healthy_machine_gets_no_further_probe(m):
     m.registered(needs=NOISE)
     m.registered("idle", path=m.lib / "libamdocl64.so", devices=0)
-    assert len(re.findall(" probed ", m.run("scan", "-v").stderr)) == 3  # Two drivers and the loader.
+    assert len(re.findall(" probed ", m.run("scan", "-v").stderr)) == 4  # Two drivers, the loader, and the one device.
 
 
 def test_a_missing_file_stands_out_from_the_noise(m):
@@ -98,12 +98,12 @@ def test_the_package_that_owns_a_lost_file_is_named(m, mount):
 
 
 @pytest.mark.parametrize(("limit", "step", "words"), [
-    ("--as=4000000000:unlimited", "map 9000000000", r"because ulimit -v limits its address space to 3.73 GiB.*raised, it works"),
+    ("--as=4000000000:unlimited", "map 9000000000", r"because ulimit -v limits its address space to 3.73 GiB.*raised, it lists 1 device"),
     ("--as=4000000000", "map 9000000000", r"because ulimit -v.*It needs at least"),
     ("--memlock=65536:4000000", "lock 1000000", r"because ulimit -l limits its locked memory to 64 KiB"),
-    ("--data=300000000:unlimited", "keep 900000000", r"because ulimit -d limits its data to 286 MiB.*raised, it works"),
+    ("--data=300000000:unlimited", "keep 900000000", r"because ulimit -d limits its data to 286 MiB.*raised, it lists 1 device"),
     ("--stack=1048576:unlimited", "stack 3000000", r"crashes, because ulimit -s limits its stack to 1 MiB"),
-    ("--fsize=100000:unlimited", "grow 200000", r"crashes, because ulimit -f limits its size of files"),
+    ("--fsize=100000:unlimited", "grow 200000", r"crashes, because ulimit -f limits its file size"),
     ("--nofile=64:1024", "descriptors 200", r"because ulimit -n limits its open files to 64"),
     ("--nproc=200:2000", "threads 300", r"because ulimit -u limits its processes and threads to 200")])
 def test_a_limit(m, limit, step, words):
@@ -138,13 +138,13 @@ def test_the_command_that_raises_a_limit_stays_within_the_hard_one(m):
 @pytest.mark.parametrize("path", ["lib/../share/types.h", ".venv/lib/table.dat", "cuda-tools/table.dat", "etc.d/core.bin"])
 def test_a_vital_file_in_a_place_that_looks_optional(m, path):
     m.registered("other")
-    assert os.path.normpath(m.root / path) in declines(m, f"read {m.root}/{path}", status=0).only("warning driver-declines")
+    assert f"{m.root}/{path}" in declines(m, f"read {m.root}/{path}", status=0).only("warning driver-declines")
 
 
 def test_a_harmless_refusal_does_not_hide_what_failed_later(m):
     m.become_user()
     text = declines(m, f"try {m.write('tuning.dat', 'x', 0)}; read {m.root}/core.bin").only("error driver-declines")
-    assert "tuning.dat" in text and f"holds {m.root}/core.bin" in text
+    assert "tuning.dat" in text and f"hold {m.root}/core.bin" in text
 
 
 def test_a_node_that_is_missed_last_outranks_an_optional_library(m):
@@ -167,7 +167,7 @@ def test_calls_that_open_no_file(m):
 
 def test_what_an_errors_number_does_not_tell(m, mount):
     script = m.write("setup", "#!/opt/acme/bin/python\n", 0o755)
-    assert "holds /opt/acme/bin/python" in declines(m, f"run {script}").only("error driver-declines")
+    assert "/opt/acme/bin/python: " in declines(m, f"run {script}").only("error driver-declines")
     assert f"mkdir -p {m.root}/spool" in declines(m, f"write {m.root}/spool/x").only("error driver-declines")
     (m.root / "parts").mkdir()
     mount(m.root / "parts", "noexec")
@@ -195,6 +195,7 @@ def test_our_own_probes_do_not_exhaust_the_limit_on_processes(m):
         m.registered(name, needs="threads 12")
     m.become_user()
     m.user["user"] = 54321  # An account with no other process.
+    (m.root / "tmp").chmod(0o777)
     assert "no problems" in limited(m, "--nproc=30", "scan")
 
 

@@ -12,7 +12,7 @@ def test_real_pocl_through_real_ocl_icd(m):
     pocl = system_library("libpocl.so.2").resolve()
     assert m.seen() == []
     report = m.json("scan", "--search", pocl.parent, status=1)
-    assert "pocl works, but has no entry" in report.text_of("driver-unregistered")
+    assert "pocl lists a device, but has no entry" in report.text_of("driver-unregistered")
     fixed = m.json("fix", "--write", "--search", pocl.parent)
     assert m.entries()["pocl.icd"] == "libpocl.so.2\n" and POCL in m.seen()
     assert (POCL, True) in [(test["platform"], test["ok"]) for test in fixed["tested"]]

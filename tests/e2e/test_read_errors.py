@@ -121,8 +121,7 @@ def test_a_mounted_entry_is_left_with_advice_and_the_rest_are_repaired(m, mount)
 def test_an_immutable_entry_gets_a_command_that_frees_it(m):
     m.driver("other")
     entry = m.entry("acme.icd", f"{m.driver()}\r\n")
-    if subprocess.run(["chattr", "+i", entry], check=False).returncode != 0:
-        pytest.skip("this file system has no immutable files")
+    require(subprocess.run(["chattr", "+i", entry], check=False).returncode == 0, "a file system with immutable files")
     try:
         [command] = m.json("fix", "--write", status=1)["findings"][0]["commands"]
         assert m.seen() == ["other"]

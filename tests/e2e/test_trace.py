@@ -150,7 +150,7 @@ def test_the_first_call_that_fails(m, client):
 
 def test_a_crash_is_placed_even_in_a_launchers_child(m, client):
     m.registered(at_build="crash")
-    assert "died in clBuildProgram on acme device" in traced(m, "sh", "-c", f"{client}; true").only("error program-crashes")
+    assert "died in clBuildProgram on acme device" in traced(m, "sh", "-c", f"{client}; true").text_of("program-crashes")
 
 
 def test_a_bad_end_after_the_kernels_ran_is_told(m, client):
@@ -178,8 +178,10 @@ def test_a_first_try_that_fails_is_no_trouble_if_the_next_works(m, client):
 
 
 def test_a_program_that_hangs_or_is_left_running_has_not_crashed(m, client):
-    m.registered(at_build="hang")
+    once = m.write("once", f"#!/bin/sh\n! mkdir {m.root}/stalled || sleep 20\n", 0o755)  # Only the program's build stalls.
+    m.registered(at_build=f"run {once}")
     assert "still in clBuildProgram" in m.json("trace", "--for", "6", "--", client).only("warning driver-hangs")
+    (m.root / "stalled").rmdir()
     out = m.run("trace", "--", "sh", "-c", f"{client} >/dev/null 2>&1 & echo $!; sleep 5")
     os.kill(int(out.stdout), signal.SIGKILL)
     assert "still running in the background" in out.stderr and "died" not in out.stderr

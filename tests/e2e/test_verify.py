@@ -16,7 +16,7 @@ def test_one_skipped_work_group_in_any_kernel_is_caught(m, kernel):
     ({"reads_nothing": 1}, "wrong-results", "left wrong data"),
     ({"events_fail": 1}, "kernel-failed", "the kernel's event gave CL_OUT_OF_HOST_MEMORY"),
     ({"build_options": "-Dpattern=+"}, "kernel-failed", "The build log begins"),
-    ({"at_build": "crash"}, "kernel-failed", "while building the kernels"),
+    ({"at_build": "crash"}, "kernel-failed", "while building a kernel"),
 ])
 def test_one_devices_failure_does_not_stop_the_rest(m, settings, code, words):
     m.registered("good")
@@ -36,13 +36,14 @@ def test_a_driver_that_kills_the_loader_does_not_stop_the_rest(m):
 def test_a_pair_that_fails_only_when_a_kernel_compiles(m):
     m.registered("bystander")
     m.registered("picky", at_build=f"crash-beside {m.registered('rival')}")
-    assert not m.json("scan").problems()
-    text = m.json("verify", status=1).only("error drivers-conflict")
-    assert "librival" in text and "libpicky" in text and "bystander" not in text
+    assert not m.json("scan", "--quick").problems()
+    for command in ("scan", "verify"):
+        text = m.json(command, status=1).only("error drivers-conflict")
+        assert "librival" in text and "libpicky" in text and "bystander" not in text
 
 
 def test_a_missing_compiler_library_is_named(m):
-    m.registered("amd", path=m.lib / "libamdocl64.so", build_options="-Dpattern=+")
+    m.registered("amd", path=m.lib / "libamdocl64.so", needs_to_build="load libamd_comgr.so.2")
     assert "libamd_comgr.so" in m.json("verify", "amd", status=1).only("error kernel-failed")
 
 

@@ -25,19 +25,20 @@ std::string fixture(const std::string& name) {
 
 /// These need more than a scan's facts.
 const std::vector<Code> codes_of_other_commands{
-    Code::KernelFailed,       Code::WrongResults,      Code::BandwidthLow,       Code::DeviceLost,
-    Code::DeviceSlowed,       Code::HeadersMissing,    Code::LinkLibraryMissing, Code::BuildFailed,
-    Code::RepairRefused,      Code::GpuMemoryFull,     Code::RequirementUnmet,   Code::ProgramLacksLoader,
-    Code::DeviceTypeMissing,  Code::WrongPlatform,     Code::DeviceLacksFeature, Code::DeviceNotUsed,
-    Code::ProgramBuildFailed, Code::ProgramCallFailed, Code::ProgramCrashes};
+    Code::BandwidthLow,       Code::DeviceLost,         Code::DeviceSlowed,       Code::HeadersMissing,
+    Code::LinkLibraryMissing, Code::BuildFailed,        Code::RepairRefused,      Code::GpuMemoryFull,
+    Code::RequirementUnmet,   Code::ProgramLacksLoader, Code::DeviceTypeMissing,  Code::WrongPlatform,
+    Code::DeviceLacksFeature, Code::DeviceNotUsed,      Code::ProgramBuildFailed, Code::ProgramCallFailed,
+    Code::ProgramCrashes};
 
 TEST(Snapshots, EachFindingOfScanHasOneThatShowsIt) {
     for (const CatalogueRow& row : catalogue()) {
         if (has(codes_of_other_commands, row.code))
             continue;
         const Snapshot snapshot = decode_snapshot(fixture(format("{}.json", row.name)));
-        EXPECT_TRUE(any_of(diagnose(snapshot.facts).findings, [&](const Finding& f) { return f.code == row.code; }))
-            << row.name;
+        Findings findings = diagnose(snapshot.facts).findings;
+        append(findings, judge_kernels(snapshot.facts, {snapshot.tests, {}}, 0));
+        EXPECT_TRUE(any_of(findings, [&](const Finding& f) { return f.code == row.code; })) << row.name;
     }
 }
 
@@ -52,7 +53,8 @@ TEST(Snapshots, TheSampleOfFormatOneOpensWhole) {
 TEST(Snapshots, NoWordOfFormatOneIsRenamedOrDropped) {
     const Strings known = snapshot_vocabulary();
     for (const std::string& word : words(fixture("format-1-words.txt")))
-        EXPECT_TRUE(has(known, word)) << word;
+        // A trial's purpose is free text. test_sample_texts.py checks that the rules still know those.
+        EXPECT_TRUE(has(known, word) || contains(word, "experiments.purpose=")) << word;
 }
 
 /// A real machine, with one fault put into its facts.
@@ -105,7 +107,8 @@ TEST_F(H100Host, NeedsADefaultPlatformThatExists) {
 TEST_F(H100Host, UnderSudoIsToldOfTheCallersCache) {
     facts.process.caller = Account{"casey", "/home/casey", 1000, 1000, {1000}};
     driver("pocl").cache = KernelCache();
-    driver("pocl").experiments = {{Experiment::AsCaller, {}, {}}};
+    driver("pocl").experiments = {{setting::as_caller}};
+    driver("pocl").experiments[0].probe.ending = Probe::Finished;
     EXPECT_SAID("pocl works for root, but not for casey");
     EXPECT_SAID("chown -R casey");
 }

@@ -53,7 +53,7 @@ void leave_an_orphan() {
 
 void* backend_function(const char* name, const std::string& cache) {
     using Lookup = void* (*)(const char*);
-    if (!cache.empty())
+    if (access(cache.c_str(), W_OK) == 0)
         setenv("POCL_CACHE_DIR", cache.c_str(), 1);
     static const auto lookup =
         reinterpret_cast<Lookup>(symbol_in(open_library("libpocl.so.2"), "clGetExtensionFunctionAddress"));

@@ -58,11 +58,9 @@ std::string path_in(const OtherProcess& process, const SystemCall& call, const s
         return {};
     const bool has_base = call.subject == SystemCall::PathAt;
     const std::string name = process.string_at(arguments[has_base ? 1 : 0]);
-    const std::string path =
-        name.empty() || is_absolute(name)
-            ? name
-            : join_path(process.descriptor_path(has_base ? arguments[0] : static_cast<uint64_t>(AT_FDCWD)), name);
-    return contains(path, "/../") ? real_path(path) : path;
+    return name.empty() || is_absolute(name)
+               ? name
+               : join_path(process.descriptor_path(has_base ? arguments[0] : static_cast<uint64_t>(AT_FDCWD)), name);
 }
 
 std::string opened_path(const OtherProcess& process, const SystemCall& call, const std::array<uint64_t, 6>& arguments) {

@@ -114,7 +114,7 @@ Termination ended(const Child& child) {
 Termination run_captured(const Command& command, double step_seconds, const ResultReader& read_results) {
     const InterruptsDeferred deferred;
     throw_if_interrupted();
-    static std::mutex one_launch; // Or one child would inherit another's pipes.
+    static std::mutex one_launch; // A child must not inherit another's pipes.
     std::unique_lock launching(one_launch);
     Pipe output = make_pipe();
     Pipe results = make_pipe();
@@ -151,7 +151,7 @@ Termination run_attached(const Command& command, const Attachment& attachment) {
     const InterruptsDeferred deferred;
     throw_if_interrupted();
     Command told = command;
-    if (attachment.observer) // Or Windows would give a debugged program a slower heap.
+    if (attachment.observer) // Windows gives a debugged program a slower heap by default.
         told.environment["_NO_DEBUG_HEAP"] = "1";
     // The console sends Ctrl-C to the child as well.
     const Child child = start(told, GetStdHandle(STD_INPUT_HANDLE),

@@ -34,6 +34,20 @@ bool died_of_a_fault(const ProgramRun& run) {
                                has(std::vector{128 + 11, 128 + 6, 128 + 7, 128 + 4, 128 + 8}, run.status));
 }
 
+/// What icd-doctor's own kernel did on the devices of this driver, or of any if it is null.
+Advice advice_by_own_kernel(const TracedRun& traced, const Driver* driver, const std::string& if_it_ran) {
+    std::vector<DeviceTest> tests = traced.facts.tests;
+    erase_where(tests,
+                [&](const DeviceTest& test) { return driver && test.driver != index_of(traced.facts, *driver); });
+    if (const DeviceTest* failed = first_where(tests, [](const DeviceTest& test) { return test.has_failed(); }))
+        return {format("{} fails icd-doctor's own kernel too, so mend that first.", failed->device.name())};
+    if (const DeviceTest* busy = first_where(tests, [](const DeviceTest& test) { return test.is_busy(); }))
+        return {format("Other processes hold {}. Try again when they have ended.", busy->device.name())};
+    if (any_of(tests, [](const DeviceTest& test) { return test.has_passed() && !test.task.build_only; }))
+        return {"icd-doctor's own kernel runs there, so " + if_it_ran};
+    return {"tests the devices, which this run did not", doctor_command(traced.facts, {"scan"})};
+}
+
 } // namespace
 
 /// A program that works is mostly waiting for its queue, so only the calls that set things up count.
@@ -45,8 +59,8 @@ std::optional<Finding> judge_hang(const TracedRun& traced) {
         return std::nullopt;
     Finding finding = traced.finding(Code::DriverHangs, Severity::Warning,
                                      format("was still in {} when it was stopped", traced.run.unfinished_call));
-    finding.remedy = {{"shows whether the driver hangs for every program; if it is only slow, give it more time",
-                       doctor_command(traced.facts, {"verify"})}};
+    finding.remedy = {
+        advice_by_own_kernel(traced, nullptr, "the driver does not hang for every program. Give this one more time.")};
     return finding;
 }
 
@@ -68,8 +82,7 @@ std::optional<Finding> judge_crash(const TracedRun& traced) {
         format("{} {}{}", traced.run.signal.empty() ? "died" : "was killed by " + traced.run.signal,
                place.empty() ? "between its OpenCL calls" : "in " + place, use ? " on " + use->device : ""));
     finding.details = {"That may be the driver's fault, or a bad argument or kernel of the program's."};
-    finding.remedy = {{"if that passes, suspect the program",
-                       doctor_command(traced.facts, driver ? Strings{"verify", driver->id} : Strings{"verify"})}};
+    finding.remedy = {advice_by_own_kernel(traced, driver, "suspect the program first.")};
     if (const UsableDevice* other =
             best_where(traced, [&](const UsableDevice& d) { return driver && d.driver != driver; }))
         append(finding.remedy, traced.steer_to(*other));
@@ -102,12 +115,14 @@ std::optional<Finding> judge_failed_call(const TracedRun& traced) {
         }
     Finding finding = traced.finding(Code::ProgramCallFailed, severity,
                                      format("got {} from {}{}", error_name(failure.error), failure.call, place));
-    finding.remedy = {{"if that passes, report this call to the program's authors",
-                       doctor_command(traced.facts, driver ? Strings{"verify", driver->id} : Strings{"verify"})}};
+    finding.remedy = {advice_by_own_kernel(traced, driver, "report this call to the program's authors.")};
     if (!build)
         return finding;
-    const Experiment* trial = driver ? driver->experiment(Experiment::Build) : nullptr;
-    if (trial && !trial->probe.kernels_passed()) // The driver has its own finding.
+    const DeviceTest* trial = first_where(traced.facts.tests, [&](const DeviceTest& test) {
+        return used && test.driver == index_of(traced.facts, *driver) && is_same_device(test.device, *used->device) &&
+               (test.has_passed() || test.has_failed());
+    });
+    if (trial && trial->has_failed()) // The driver has its own finding.
         return traced.finding(Code::ProgramBuildFailed, Severity::Note, "could not build its kernel either");
     finding = traced.finding(Code::ProgramBuildFailed, severity, format("has a kernel that does not build{}", place));
     finding.details = {

@@ -77,7 +77,7 @@ std::optional<Finding> judge_unseen(const Facts& facts, const Program& program) 
     Finding finding{Code::NotExamined, Severity::Note, {Subject::File, program.path}, ""};
     if (program.run && !program.run->unwatched.empty()) {
         finding.summary = describe(program.run->unwatched.front());
-        finding.remedy = {{"goes by its files instead",
+        finding.remedy = {{"examines its files, without running it",
                            doctor_command(facts, {"scan", "--app", program.run->unwatched.front().program})}};
         return finding;
     }

@@ -111,7 +111,7 @@ std::optional<Finding> judge_unused_device(const TracedRun& traced) {
     if (has(traced.run.properties, uint64_t{CL_DEVICE_IMAGE_SUPPORT}) && !seen->device->has_images())
         return describe_lack(traced, *seen, images(), severity, "left after asking about");
     if (has(traced.run.properties, uint64_t{CL_DEVICE_EXTENSIONS}) && !seen->device->has_fp64())
-        return describe_lack(traced, *seen, fp64(), severity, "left after reading the extensions; it may need");
+        return describe_lack(traced, *seen, fp64(), severity, "gave up after reading the extensions, and may need");
     Finding finding =
         traced.finding(Code::DeviceNotUsed, severity, format("saw {}, and chose not to use it", seen->device->name()));
     const bool shuns_cpus = seen->device->is_cpu() && traced.known.to_take_a_cpu;
@@ -162,9 +162,9 @@ std::optional<Finding> judge_lost_driver(const TracedRun& traced) {
     });
     if (!lost || (!traced.run.sees_calls && traced.run.loaded_drivers.empty() && !traced.run.failed()))
         return std::nullopt;
-    Finding finding =
-        traced.finding(Code::LoaderMissesDriver, error_if(traced.run.kernels.empty()),
-                       format("did not get {}, though a probe in its setting does", lost->device->name()));
+    Finding finding = traced.finding(
+        Code::LoaderMissesDriver, error_if(traced.run.kernels.empty()),
+        format("did not get {}, though a probe with its variables and limits does", lost->device->name()));
     finding.details = {has(traced.run.loaded_drivers, lost->driver->real_path)
                            ? format("{} loaded in it, and listed no device.", lost->driver->id)
                            : format("{} did not load in it.", lost->driver->id)};

@@ -51,7 +51,7 @@ Finding describe_lack(const TracedRun& traced, const UsableDevice& lacking, cons
                       const std::string& what) {
     Finding finding = traced.finding(Code::DeviceLacksFeature, severity,
                                      format("{} {}, which {} lacks", what, feature.name, lacking.device->name()));
-    if (const Experiment* experiment = lacking.driver->experiment(Experiment::Features))
+    if (const Experiment* experiment = find_experiment(lacking.driver->experiments, setting::with_features))
         for (const Platform& platform : experiment->probe.platforms)
             if (any_of(platform.devices,
                        [&](const Device& d) { return d.name() == lacking.device->name() && feature.is_in(d); }))

@@ -1,0 +1,130 @@
+// A cache of compiled kernels that the driver cannot use, and a linker that it cannot find.
+#include "advice/system.h"
+#include "advice/variables.h"
+#include "base/paths.h"
+#include "base/ranges.h"
+#include "causes/cause.h"
+#include "causes/findings.h"
+#include "causes/loss.h"
+#include "knowledge/vendors.h"
+#include "query/entries.h"
+#include "query/loaders.h"
+#include "wording/probe_phrases.h"
+
+namespace icd {
+namespace {
+
+/// Null where the failing probe did not use the driver's own cache.
+const KernelCache* cache_in_use(const Loss& loss) {
+    const bool is_used = loss.driver && loss.driver->cache && (!loss.test || loss.test->is_in_own_cache);
+    return is_used ? &*loss.driver->cache : nullptr;
+}
+
+std::vector<Trial> fresh_cache_trial(const Facts& /*facts*/, const Loss& loss) {
+    const KernelCache* cache = cache_in_use(loss);
+    if (!cache || (loss.failure().ending == Probe::TimedOut && cache->obstacle == KernelCache::None))
+        return {};
+    return {{.purpose = "FreshCache", .in_fresh_cache = true}};
+}
+
+std::string describe_obstacle(const Facts& facts, const KernelCache& cache) {
+    const std::string& path = cache.obstacle_path;
+    switch (cache.obstacle) {
+    case KernelCache::NotADirectory:
+        return path + " is not a directory";
+    case KernelCache::ReadOnly:
+        return path + " is on a read-only file system";
+    case KernelCache::OwnedByRoot:
+        return path + " belongs to root";
+    case KernelCache::NotWritable:
+        return format("{} cannot be written by {}", path, facts.process.user.name);
+    case KernelCache::EmptyVariable:
+        return cache.variable + " is set, but empty";
+    case KernelCache::SilentMount:
+        return path + " is a mount that does not answer";
+    case KernelCache::Unreadable:
+        return path + " cannot be read";
+    case KernelCache::None:
+        break;
+    }
+    if (cache.no_exec)
+        return "its file system is mounted noexec";
+    if (cache.full)
+        return "its disk is full";
+    return cache.exists ? "something in it is damaged" : "it cannot be created";
+}
+
+Advice advice_for_cache(const Facts& facts, const Driver& driver, const KernelCache& cache) {
+    const std::string own_variable(vendor_of(driver).cache_variable);
+    const std::string& user = facts.process.user.name;
+    if (cache.obstacle == KernelCache::OwnedByRoot)
+        return give_back_advice(facts, user, cache.obstacle_path);
+    if (cache.variable == own_variable)
+        return variable_advice(facts, own_variable, std::nullopt);
+    return variable_advice(facts, own_variable, format("/var/tmp/{}-{}", driver.id, user),
+                           "or any directory where you can write and run files");
+}
+
+std::optional<Finding> explain_kernel_cache(const Facts& facts, const Loss& loss) {
+    const KernelCache* cache = cache_in_use(loss);
+    const Experiment* cure = cure_by(loss, "FreshCache");
+    if (!cache || !(cure || (cache->is_suspect() && !find_experiment(loss.experiments(), "FreshCache"))))
+        return std::nullopt;
+    const Driver& driver = *loss.driver;
+    Finding finding{Code::CacheUnusable,
+                    error_if(registration_of(facts, driver) || !any_device_offered(facts), Severity::Note),
+                    {Subject::File, cache->directory},
+                    format("{} cannot use its kernel cache: {}", driver.id, describe_obstacle(facts, *cache)),
+                    {},
+                    {advice_for_cache(facts, driver, *cache)}};
+    if (cache->obstacle != KernelCache::EmptyVariable)
+        finding.details = {
+            format("The cache is {}{}.", cache->directory, cache->variable.empty() ? "" : ", by " + cache->variable)};
+    append(finding.details,
+           cure ? proof_by(loss, *cure, "with a fresh one")
+                : Details{"No other could be tried, because no temporary directory is writable either."});
+    append(finding.details, own_words(loss.failure().output));
+    return finding;
+}
+
+std::optional<Finding> explain_missing_linker(const Facts& facts, const Loss& loss) {
+    // PoCL compiles without a linker, and needs one only to finish a kernel as it is launched.
+    if (!loss.driver || !loss.driver->cache || !loss.driver->cache->no_linker ||
+        loss.test->failed_step().kind != Step::FirstLaunch)
+        return std::nullopt;
+    Finding finding = finding_for(facts, loss, loss.test->task.tiny ? Code::CacheUnusable : Code::KernelFailed,
+                                  format("{} cannot build kernels: there is no linker (ld) on PATH", loss.driver->id));
+    finding.details = what_was_seen(loss);
+    append(finding.details, own_words(loss.failure().output));
+    finding.remedy = {{"Install binutils, and keep /usr/bin on PATH."}};
+    return finding;
+}
+
+std::optional<Finding> explain_callers_cache(const Facts& facts, const Loss& loss) {
+    const std::optional<Account>& caller = facts.process.caller;
+    if (!caller)
+        return std::nullopt;
+    const std::string cache = join_path(caller->home, ".cache");
+    return Finding{Code::CacheUnusable,
+                   Severity::Error,
+                   {Subject::File, cache},
+                   format("{} works for root, but not for {}", loss.driver->id, caller->name),
+                   {format("Its kernel cache under {} belongs to root.", cache)},
+                   {give_back_advice(facts, caller->name, cache)}};
+}
+
+} // namespace
+
+Cause kernel_cache_cause() {
+    return {{Symptom::Dies, Symptom::NoDevice, Symptom::CannotCompute}, explain_kernel_cache, fresh_cache_trial};
+}
+
+Cause missing_linker_cause() {
+    return {{Symptom::CannotCompute}, explain_missing_linker};
+}
+
+Cause callers_cache_cause() {
+    return {{Symptom::FailsForCaller}, explain_callers_cache};
+}
+
+} // namespace icd

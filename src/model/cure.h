@@ -1,0 +1,38 @@
+// Holds the steps of a remedy that change the machine, as values. advice/ turns them into commands.
+#pragma once
+
+#include "model/limits.h"
+
+#include <variant>
+
+namespace icd {
+
+struct SetVariable {
+    std::string name;
+    std::optional<std::string> value; ///< Nothing unsets it.
+};
+
+struct RaiseLimit {
+    Resource resource;
+};
+
+struct JoinGroup {
+    std::string user;
+    std::string group;
+};
+
+struct LoadModule {
+    std::string name;
+};
+
+struct InstallPackage {
+    std::string name;
+    bool is_reinstall = false;
+};
+
+struct RestartMachine {};
+
+/// Changes to entries are Repairs, which `fix` carries out.
+using Cure = std::variant<SetVariable, RaiseLimit, JoinGroup, LoadModule, InstallPackage, RestartMachine>;
+
+} // namespace icd
