@@ -18,7 +18,8 @@ Advice variable_advice(const Facts& facts, const std::string& name, const std::o
                        name, change)};
     Advice advice = advice_for(facts, SetVariable{name, value}, text.empty() ? variable_origin(facts, name) : text);
     // A shell runs what some variables hold, so a snapshot must not choose the one to set.
-    if (!can_be_spelled(advice.command) || (value && !has(relevant_variables(), name)))
+    const bool is_harmless = !value || has(relevant_variables(), name) || (name == "PATH" && value == plain_path);
+    if (!can_be_spelled(advice.command) || !is_harmless)
         return {format("Find where {} is set, and {}.", name, change)};
     return advice;
 }

@@ -13,11 +13,9 @@
 namespace icd {
 namespace {
 
-const std::string plain_path = "/usr/local/bin:/usr/bin:/bin";
-
 /// The loaders' own variables choose the drivers, so without them it would be another machine.
 bool belongs_to_a_login(const Host& host, const std::string& name) {
-    static const Strings on_linux = words("HOME USER LOGNAME");
+    static const Strings on_linux = words("HOME USER LOGNAME PATH");
     static const Strings on_windows = words(
         "=* PATH PATHEXT COMSPEC SYSTEM* WINDIR TEMP TMP USER* HOME* *APPDATA PROGRAM* COMMONPROGRAM* PROCESSOR_*");
     return has(driver_variables(), name) || any_of(host.windows ? on_windows : on_linux,
@@ -39,15 +37,16 @@ std::vector<Trial> plain_setting_trials(const Facts& facts, const Loss& loss) {
     if (!is_felt(facts, loss))
         return {};
     Trial sparing{.purpose = "PlainSetting", .raised = limits_to_raise(facts.process), .is_narrowed = true};
+    if (!facts.host.windows && facts.process.variable("PATH") != plain_path)
+        sparing.changes["PATH"] = plain_path;
     Trial bare = sparing;
     const Strings known = relevant_variables();
     for (const auto& [name, value] : facts.process.environment) {
-        const std::optional<std::string> plain = name == "PATH" ? std::optional(plain_path) : std::nullopt;
-        if (belongs_to_a_login(facts.host, name) || plain == value)
+        if (belongs_to_a_login(facts.host, name))
             continue;
-        bare.changes[name] = plain;
+        bare.changes[name] = std::nullopt;
         if (!has(known, name))
-            sparing.changes[name] = plain;
+            sparing.changes[name] = std::nullopt;
     }
     std::vector<Trial> trials;
     if (!sparing.changes.empty() || !sparing.raised.empty())
@@ -73,7 +72,9 @@ std::optional<Finding> explain_plain_setting(const Facts& facts, const Loss& los
                     cure->raised.size() == 1 ? "with that limit raised" : "with those limits raised");
     if (!cure->changes.empty()) {
         reasons.push_back("of " + listed(keys_of(cure->changes)));
-        changes.emplace_back(cure->changes.size() == 1 ? "without that setting" : "without those settings");
+        changes.emplace_back(cure->changes.size() > 1        ? "without those settings"
+                             : cure->changes.begin()->second ? "with a plain one"
+                                                             : "without that setting");
     }
     Finding finding = proven_finding(facts, loss, code_for_setting(loss, *cure), join(reasons, ", and because "));
     if (!cure->changes.empty())

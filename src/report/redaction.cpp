@@ -14,7 +14,7 @@ namespace {
 /// A variable that is not named here or in a vendor's row is private.
 stored::Privacy privacy_of_variable(std::string_view name) {
     static const Strings paths = [] {
-        Strings all = words("HOME SHELL LD_LIBRARY_PATH LD_PRELOAD OPENCV_OPENCL_RUNTIME XILINX_XRT");
+        Strings all = words("HOME SHELL PATH LD_LIBRARY_PATH LD_PRELOAD OPENCV_OPENCL_RUNTIME XILINX_XRT");
         for (const Strings& more : {driver_variables(), layer_variables(), cache_variables()})
             append(all, more);
         return all;

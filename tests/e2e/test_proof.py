@@ -134,3 +134,10 @@ def test_a_companion_that_is_some_other_library(m):
     m.fixture("inner.so", m.lib / "libnvidia-ptxjitcompiler.so.1")
     text = m.json("scan", status=1, LD_LIBRARY_PATH=m.lib).only("error dependency-missing")
     assert "libnvidia-ptxjitcompiler.so.1 is some other library" in text and "mps" not in text
+
+
+def test_a_path_that_is_unset_or_lacks_the_system(m):
+    m.registered(needs_to_build="run /usr/bin/printenv PATH | /usr/bin/grep -q /usr/bin")
+    assert "export PATH=/usr/local/bin:/usr/bin:/bin" in m.json("scan", status=1, PATH="/opt").only("error env-breaks-driver")
+    del m.env["PATH"]
+    assert "because of PATH" in m.json("scan", status=1).only("error env-breaks-driver")

@@ -121,7 +121,8 @@ def test_roots_own_service_is_probed_as_root(m, trap):
 
 def test_a_process_without_variables(m, trap):
     with running(m, *AS_USER, trap.program(m.root / "helper", WAITS % ""), env={}) as pid:
-        assert m.json("scan", "--pid", pid).working() == ["acme"]
+        assert m.json("scan", "--quick", "--pid", pid).working() == ["acme"]
+
 
 
 def traced(m, trap, step, loader="libOpenCL.so.1"):
