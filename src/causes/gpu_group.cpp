@@ -4,6 +4,7 @@
 #include "causes/gpu_support.h"
 #include "query/entries.h"
 #include "query/gpus.h"
+#include "wording/phrases.h"
 
 namespace icd {
 

@@ -9,6 +9,7 @@
 #include "knowledge/vendors.h"
 #include "query/entries.h"
 #include "query/loaders.h"
+#include "query/variables.h"
 #include "wording/probe_phrases.h"
 
 namespace icd {
@@ -24,7 +25,10 @@ std::vector<Trial> fresh_cache_trial(const Facts& /*facts*/, const Loss& loss) {
     const KernelCache* cache = cache_in_use(loss);
     if (!cache || (loss.failure().ending == Probe::TimedOut && cache->obstacle == KernelCache::None))
         return {};
-    return {{.purpose = "FreshCache", .in_fresh_cache = true}};
+    std::vector<Trial> trials{{.purpose = "FreshCache", .in_fresh_cache = true}};
+    if (cache->variable == vendor_of(*loss.driver).cache_variable)
+        trials.push_back({"UsualCache", {{cache->variable, std::nullopt}}});
+    return trials;
 }
 
 std::string describe_obstacle(const Facts& facts, const KernelCache& cache) {
@@ -44,6 +48,8 @@ std::string describe_obstacle(const Facts& facts, const KernelCache& cache) {
         return path + " is a mount that does not answer";
     case KernelCache::Unreadable:
         return path + " cannot be read";
+    case KernelCache::LongPath:
+        return "its path is too long";
     case KernelCache::None:
         break;
     }
@@ -54,12 +60,14 @@ std::string describe_obstacle(const Facts& facts, const KernelCache& cache) {
     return cache.exists ? "something in it is damaged" : "it cannot be created";
 }
 
-Advice advice_for_cache(const Facts& facts, const Driver& driver, const KernelCache& cache) {
+Advice advice_for_cache(const Facts& facts, const Loss& loss, const KernelCache& cache) {
+    const Driver& driver = *loss.driver;
     const std::string own_variable(vendor_of(driver).cache_variable);
     const std::string& user = facts.process.user.name;
     if (cache.obstacle == KernelCache::OwnedByRoot)
         return give_back_advice(facts, user, cache.obstacle_path);
-    if (cache.variable == own_variable)
+    const bool usual_one_fails = find_experiment(loss.experiments(), "UsualCache") && !cure_by(loss, "UsualCache");
+    if (cache.variable == own_variable && !usual_one_fails)
         return variable_advice(facts, own_variable, std::nullopt);
     return variable_advice(facts, own_variable, format("/var/tmp/{}-{}", driver.id, user),
                            "or any directory where you can write and run files");
@@ -76,7 +84,7 @@ std::optional<Finding> explain_kernel_cache(const Facts& facts, const Loss& loss
                     {Subject::File, cache->directory},
                     format("{} cannot use its kernel cache: {}", driver.id, describe_obstacle(facts, *cache)),
                     {},
-                    {advice_for_cache(facts, driver, *cache)}};
+                    {advice_for_cache(facts, loss, *cache)}};
     if (cache->obstacle != KernelCache::EmptyVariable)
         finding.details = {
             format("The cache is {}{}.", cache->directory, cache->variable.empty() ? "" : ", by " + cache->variable)};
@@ -87,16 +95,30 @@ std::optional<Finding> explain_kernel_cache(const Facts& facts, const Loss& loss
     return finding;
 }
 
+/// PoCL compiles without a linker, and needs one only to finish a kernel as it is launched.
+bool lacks_a_linker(const Loss& loss) {
+    return loss.driver && loss.driver->cache && loss.driver->cache->no_linker &&
+           loss.test->failed_step().kind == Step::FirstLaunch;
+}
+
+std::vector<Trial> plain_path_trial(const Facts& /*facts*/, const Loss& loss) {
+    if (!lacks_a_linker(loss))
+        return {};
+    return {{"PlainPath", {{"PATH", plain_path}}}};
+}
+
 std::optional<Finding> explain_missing_linker(const Facts& facts, const Loss& loss) {
-    // PoCL compiles without a linker, and needs one only to finish a kernel as it is launched.
-    if (!loss.driver || !loss.driver->cache || !loss.driver->cache->no_linker ||
-        loss.test->failed_step().kind != Step::FirstLaunch)
+    if (!lacks_a_linker(loss))
         return std::nullopt;
     Finding finding = finding_for(facts, loss, loss.test->task.tiny ? Code::CacheUnusable : Code::KernelFailed,
                                   format("{} cannot build kernels: there is no linker (ld) on PATH", loss.driver->id));
     finding.details = what_was_seen(loss);
     append(finding.details, own_words(loss.failure().output));
-    finding.remedy = {{"Install binutils, and keep /usr/bin on PATH."}};
+    finding.remedy = {{"Install binutils."}};
+    if (const Experiment* cure = cure_by(loss, "PlainPath")) {
+        append(finding.details, proof_by(loss, *cure, "with a plain PATH"));
+        finding.remedy = advice_to_repeat(facts, *cure);
+    }
     return finding;
 }
 
@@ -120,7 +142,7 @@ Cause kernel_cache_cause() {
 }
 
 Cause missing_linker_cause() {
-    return {{Symptom::CannotCompute}, explain_missing_linker};
+    return {{Symptom::CannotCompute}, explain_missing_linker, plain_path_trial};
 }
 
 Cause callers_cache_cause() {

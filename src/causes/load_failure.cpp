@@ -6,6 +6,7 @@
 #include "base/paths.h"
 #include "base/ranges.h"
 #include "causes/cause.h"
+#include "causes/evidence_phrases.h"
 #include "causes/findings.h"
 #include "causes/loss.h"
 #include "wording/phrases.h"

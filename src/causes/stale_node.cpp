@@ -3,6 +3,7 @@
 #include "base/ranges.h"
 #include "causes/cause.h"
 #include "causes/evidence.h"
+#include "causes/evidence_phrases.h"
 #include "causes/findings.h"
 #include "causes/loss.h"
 

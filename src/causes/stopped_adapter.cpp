@@ -3,6 +3,7 @@
 #include "causes/loss.h"
 #include "query/gpus.h"
 #include "query/loaders.h"
+#include "wording/phrases.h"
 
 namespace icd {
 namespace {

@@ -7,6 +7,7 @@
 #include "knowledge/gpu_makers.h"
 #include "query/gpus.h"
 #include "query/variables.h"
+#include "wording/phrases.h"
 
 namespace icd {
 namespace {

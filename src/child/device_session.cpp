@@ -174,7 +174,8 @@ cl_event DeviceSession::enqueue(const Launch& launch, uint64_t first_group, uint
     const size_t local = launch.group_size;
     const size_t global = groups * local;
     cl_event event = nullptr;
-    require(cl_.clEnqueueNDRangeKernel(queue_, kernel, 1, nullptr, &global, &local, 0, nullptr, &event),
+    require(cl_.clEnqueueNDRangeKernel(queue_, kernel, 1, nullptr, &global,
+                                       launch.driver_chooses_groups ? nullptr : &local, 0, nullptr, &event),
             "clEnqueueNDRangeKernel");
     return event;
 }

@@ -18,6 +18,7 @@ struct Launch {
     uint64_t group_size;
     std::vector<Buffer> buffers;
     std::vector<uint32_t> numbers;
+    bool driver_chooses_groups = false;
 };
 
 /// A context, a queue and the built kernels on one device. Every failed call throws Faulted.

@@ -85,7 +85,7 @@ uint64_t check_round_trip(DeviceSession& session, const KernelTask& task) {
     return bytes;
 }
 
-/// Groups of one launch on any device, and compile fastest.
+/// The driver chooses the work-groups, as it does for most simple programs.
 uint64_t run_tiny_kernel(DeviceSession& session) {
     std::mt19937 random(static_cast<uint32_t>(std::time(nullptr)));
     std::vector<uint32_t> words(64);
@@ -95,7 +95,7 @@ uint64_t run_tiny_kernel(DeviceSession& session) {
     session.begin_step({Step::FirstLaunch});
     const Buffer buffer = session.make_buffer(bytes, CL_MEM_READ_WRITE);
     session.upload(buffer, bytes, words.data());
-    session.run(Launch{Operation::Write, words.size(), 1, {buffer}, {seed}});
+    session.run(Launch{Operation::Write, words.size(), 1, {buffer}, {seed}, true});
     const Step checking{Step::Checking, Operation::Write};
     session.begin_step(checking);
     std::vector<uint32_t> found(words.size());

@@ -63,7 +63,7 @@ std::optional<KernelCache> inspect_kernel_cache(const SystemView& view, const Ve
         cache.obstacle = KernelCache::EmptyVariable;
     }
     cache.exists = existing == cache.directory;
-    if (!view.process.elevated && is_within(cache.directory, view.process.home()))
+    if (!view.process.elevated && cache.exists && info.owner == view.process.user.id)
         cache.root_owned_folder = first_root_owned_folder(cache.directory);
     if (const auto& caller = view.process.caller) {
         const std::string callers = join_path(caller->home, format(".cache/{}", vendor.vital_cache->folder));
@@ -73,6 +73,9 @@ std::optional<KernelCache> inspect_kernel_cache(const SystemView& view, const Ve
             cache.callers_obstacle = theirs;
     }
     constexpr uint64_t room_for_a_kernel = 1 << 20;
+    constexpr size_t longest_safe_path = 800; // PoCL has 1,024 bytes for the path of a file in it.
+    if (cache.obstacle == KernelCache::None && cache.directory.size() > longest_safe_path)
+        cache.obstacle = KernelCache::LongPath;
     cache.no_exec = volume.no_exec;
     cache.full = volume.free_bytes < room_for_a_kernel;
     cache.no_linker = find_program(view.process, "ld").empty();

@@ -10,7 +10,17 @@ struct Vendor;
 
 /// Where a driver would keep its compiled kernels, and what may keep it from doing so.
 struct KernelCache {
-    enum Obstacle { None, NotADirectory, ReadOnly, OwnedByRoot, NotWritable, EmptyVariable, SilentMount, Unreadable };
+    enum Obstacle {
+        None,
+        NotADirectory,
+        ReadOnly,
+        OwnedByRoot,
+        NotWritable,
+        EmptyVariable,
+        SilentMount,
+        Unreadable,
+        LongPath
+    };
 
     std::string variable;
     std::string directory;

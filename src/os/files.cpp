@@ -61,7 +61,7 @@ Volume volume_of(const std::string& path) {
         return {};
     boost::system::error_code error;
     if (const fs::space_info space = fs::space(boost_path(existing), error); !error && space.capacity != 0)
-        volume->free_bytes = space.available;
+        volume->free_bytes = std::min<uint64_t>(volume->free_bytes, space.available);
     return *volume;
 }
 

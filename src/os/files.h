@@ -48,7 +48,7 @@ Pin pin_of(const std::string& path);
 struct Volume {
     bool read_only = false;
     bool no_exec = false;
-    uint64_t free_bytes = UINT64_MAX;
+    uint64_t free_bytes = UINT64_MAX; ///< Zero if it is out of inodes.
 };
 Volume volume_of(const std::string& path);
 

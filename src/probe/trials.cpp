@@ -28,6 +28,16 @@ Trial narrowed(const Trial& trial, const std::function<bool(const Trial&)>& help
     return with_only(smallest_subset(items, [&](const std::vector<Item>& kept) { return helps(with_only(kept)); }));
 }
 
+/// Whether each further run has the change. Two in a row have it, for the fault that comes every other time.
+/// Halving tries so many changes that luck would favour one, so it must pass more.
+std::vector<bool> confirming_runs(const Loss& loss, const Trial& trial) {
+    if (!trial.is_narrowed)
+        return {true, true};
+    if (loss.failure().ending == Probe::TimedOut) // Each run without the change takes a whole deadline.
+        return {true, true, false};
+    return {true, true, false, false, true, false, true};
+}
+
 } // namespace
 
 Job job_behind(const Facts& facts, const Loss& loss) {
@@ -97,14 +107,17 @@ TrialResults test_guesses(const Facts& facts, const Loss& loss, const std::vecto
         }
         if (!loss_recurs())
             break;
-        if (trial.is_narrowed && trial.changes.size() + trial.raised.size() > 1) {
+        if (trial.is_narrowed && trial.changes.size() + trial.raised.size() > 1)
             trial = narrowed(trial, helps);
-            if (!loss_recurs())
-                break;
-        }
-        if (experiment = run(trial); cures(loss, experiment.probe)) {
+        const auto is_as_foretold = [&](bool with_change) {
+            return with_change ? cures(loss, (experiment = run(trial)).probe) : loss_recurs();
+        };
+        const std::vector<bool> runs = confirming_runs(loss, trial);
+        if (std::all_of(runs.begin(), runs.end(), is_as_foretold)) {
             results.experiments.push_back(experiment);
             proven.push_back(trial.purpose);
+        } else if (results.passing || !loss_recurs() || !loss_recurs()) {
+            break;
         }
     }
     return results;

@@ -113,8 +113,12 @@ void show_drivers(Page& page, const Facts& facts, const Findings& findings) {
     size_t id_width = 0;
     for (const Driver& driver : facts.drivers) {
         const Entry* entry = registration_of(facts, driver);
-        const auto trouble = mark_from(
-            findings, [&](const Finding& f) { return f.subject == driver || (entry && f.subject == *entry); });
+        const auto trouble = mark_from(findings, [&](const Finding& f) {
+            return f.subject == driver || (entry && f.subject == *entry) ||
+                   any_of(f.losses, [&](const LossRecord& loss) {
+                       return loss.symptom == Symptom::CannotCompute && loss.driver == index_of(facts, driver);
+                   });
+        });
         const bool in_service = entry && presumed_usable(facts, driver);
         const bool of_interest = trouble || in_service || !driver.origin.package.empty() ||
                                  (facts.host.offline && driver.native) || driver.library.needs_cygwin;

@@ -54,7 +54,7 @@ STORED_FIELDS(EntrySource, kind, (Path)path, (Path)real_path, (Public)variable, 
 
 STORED_FIELDS(Experiment, (Public)purpose, (Public, Variable)changes, probe, raised);
 STORED_NAMES(KernelCache::Obstacle, None, NotADirectory, ReadOnly, OwnedByRoot, NotWritable, EmptyVariable, SilentMount,
-             Unreadable);
+             Unreadable, LongPath);
 STORED_FIELDS(KernelCache, (Public)variable, (Path)directory, obstacle, (Path)obstacle_path, (Path)callers_obstacle,
               (Path)root_owned_folder, exists, no_exec, full, no_linker);
 STORED_FIELDS(DriverOrigin, found_by, (Path)prefix, (Path)package, (Public)package_version, (Public)release);

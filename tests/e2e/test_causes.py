@@ -169,7 +169,8 @@ def test_real_pocl_with_a_cache_that_it_cannot_make(m):
 
 def test_real_pocl_without_a_linker(m):
     m.entry("pocl.icd", "libpocl.so.2\n")
-    assert "there is no linker (ld) on PATH" in m.json("scan", status=1, PATH=m.lib).only("error cache-unusable")
+    text = m.json("scan", status=1, PATH=m.lib).only("error cache-unusable")
+    assert "there is no linker (ld) on PATH" in text and "export PATH=" in text and "binutils" not in text
 
 
 @needs_root

@@ -3,7 +3,7 @@
 import json
 import re
 
-from machine import require
+from machine import require, system_library
 
 
 def states(report):
@@ -141,3 +141,43 @@ def test_a_path_that_is_unset_or_lacks_the_system(m):
     assert "export PATH=/usr/local/bin:/usr/bin:/bin" in m.json("scan", status=1, PATH="/opt").only("error env-breaks-driver")
     del m.env["PATH"]
     assert "because of PATH" in m.json("scan", status=1).only("error env-breaks-driver")
+
+
+def test_a_fault_of_every_other_run_is_blamed_on_no_variable(m):
+    script = m.write("flaky", f"#!/bin/sh\necho >>{m.root}/tries\n[ $(($(wc -l <{m.root}/tries) % 2)) = 0 ]\n", 0o755)
+    m.registered(needs_to_build=f"run {script}")
+    for count in range(1, 4):
+        m.write("tries", "")
+        assert "because" not in m.json("scan", **{f"BYSTANDER_{n}": 1 for n in range(count)}).only("warning driver-intermittent")
+
+
+def real_pocl(m):
+    m.entry("pocl.icd", f"{system_library('libpocl.so.2')}\n")
+
+
+def test_the_driver_chooses_the_work_groups(m):
+    real_pocl(m)
+    assert "unset POCL_MAX_WORK_GROUP_SIZE" in m.json("scan", status=1, POCL_MAX_WORK_GROUP_SIZE=3).only("error env-breaks-driver")
+
+
+def test_a_cache_with_a_very_long_path(m):
+    real_pocl(m)
+    assert "too long" in m.json("scan", status=1, POCL_CACHE_DIR=f"{m.root}/{'aaaaaaaaa/' * 93}").only("error cache-unusable")
+
+
+def test_unsetting_the_caches_variable_is_advised_only_if_it_helps(m):
+    real_pocl(m)
+    assert "unset POCL_CACHE_DIR" in m.json("scan", status=1, POCL_CACHE_DIR="/dev/null/x").only("error cache-unusable")
+    assert "export POCL_CACHE_DIR=" in m.json("scan", status=1, POCL_CACHE_DIR="/dev/null/x", XDG_CACHE_HOME="/dev/null").only("error cache-unusable")
+
+
+def test_a_disk_without_inodes_is_blamed_only_if_the_driver_uses_it(m, mount):
+    real_pocl(m)
+    mount(m.root / "tmp", "nr_inodes=5")
+    assert not m.json("scan").problems()
+    assert "disk is full" in m.json("scan", status=1, POCL_CACHE_DIR=m.root / "tmp").only("error cache-unusable")
+
+
+def test_a_small_stack_is_enough(m):
+    m.registered()
+    assert m.execute(["prlimit", "--stack=102400:", *m.command("scan", "--quick")]).returncode == 0

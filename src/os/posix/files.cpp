@@ -208,6 +208,9 @@ std::optional<Volume> mount_options_of(const std::string& existing_path) {
         return std::nullopt;
     Volume volume;
     volume.read_only = (raw.f_flag & ST_RDONLY) != 0;
+    constexpr fsfilcnt_t files_of_a_build = 32;
+    if (raw.f_files != 0 && raw.f_favail < files_of_a_build)
+        volume.free_bytes = 0;
 #ifdef ST_NOEXEC
     volume.no_exec = (raw.f_flag & ST_NOEXEC) != 0;
 #endif

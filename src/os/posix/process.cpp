@@ -121,7 +121,7 @@ Pipe make_pipe() {
 
 /// What is waiting in the pipe. Closes it at its end.
 std::string drain(Descriptor& pipe) {
-    std::array<char, 64 << 10> bytes; // Not cleared, since it is called for every message.
+    std::array<char, 8 << 10> bytes{}; // The stack may be under a low limit too.
     const ssize_t got = pipe ? read(pipe.get(), bytes.data(), bytes.size()) : -1;
     if (got == 0)
         pipe = Descriptor();

@@ -25,7 +25,7 @@ std::optional<std::string> read_stream(const std::string& path, size_t limit) {
     if (!stream)
         fail("read", path);
     std::string bytes;
-    std::array<char, 1 << 16> buffer{};
+    std::vector<char> buffer(1 << 16);
     while (bytes.size() < limit) {
         const ssize_t count = read(stream.get(), buffer.data(), std::min(buffer.size(), limit - bytes.size()));
         if (count == 0)
