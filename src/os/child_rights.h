@@ -19,7 +19,7 @@ void give_file_to(unsigned user, const std::string& path);
 
 /// Gives a child these variables and no others, after `begin_child`. If the dynamic linker or the C library reads one
 /// of them only at start-up, the child runs itself again with these arguments, and this call does not return.
-void adopt_variables(const Environment& variables, Strings restart_arguments);
+void adopt_variables(const Environment& variables, const Strings& restart_arguments);
 /// Takes the place of `begin_child` after such a restart.
 void resume_child();
 

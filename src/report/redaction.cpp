@@ -144,8 +144,7 @@ private:
             names_.add_person(text);
         else if (privacy == stored::Machine)
             names_.add_host(text);
-        else if (privacy == stored::Mount && contains(text, ":/"))
-            names_.add_words(text);
+
         else if (privacy == stored::File || (privacy == stored::Command && role.index == 0))
             paths_.keep_file_name(text.substr(text.find_last_of("/\\") + 1));
         else if (privacy == stored::Command)
@@ -155,6 +154,7 @@ private:
                 add_value_of(option);
         // A longer value is a file's bytes, which have every word.
         else if ((privacy == stored::Private && text.size() < 256) ||
+                 (privacy == stored::Mount && contains(text, ":/")) ||
                  (privacy == stored::Group && gpu_groups_.count(text) == 0))
             names_.add_words(text);
     }

@@ -77,16 +77,17 @@ void give_file_to(unsigned user, const std::string& path) {
         fail("give away", path);
 }
 
-void adopt_variables(const Environment& variables, Strings restart_arguments) {
+void adopt_variables(const Environment& variables, const Strings& restart_arguments) {
     clearenv();
     for (const auto& [name, value] : variables)
         set_variable(name, value);
     if (!any_of(variables, [](const auto& variable) { return is_read_at_start_up(variable.first); }))
         return;
     const std::string own_path = executable_path();
-    restart_arguments.insert(restart_arguments.begin(), own_path);
+    Strings arguments = restart_arguments;
+    arguments.insert(arguments.begin(), own_path);
     std::vector<char*> pointers;
-    for (std::string& argument : restart_arguments)
+    for (std::string& argument : arguments)
         pointers.push_back(argument.data());
     pointers.push_back(nullptr);
     offer_result_channel(true);

@@ -23,7 +23,7 @@ void give_up_root(const Account& /*account*/) {
 
 void give_file_to(unsigned /*user*/, const std::string& /*path*/) {}
 
-void adopt_variables(const Environment& /*variables*/, Strings /*restart_arguments*/) {}
+void adopt_variables(const Environment& /*variables*/, const Strings& /*restart_arguments*/) {}
 
 void resume_child() {}
 
