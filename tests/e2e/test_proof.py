@@ -1,7 +1,9 @@
 """A device is usable once it has computed, and a cause is what a trial has shown. One test for each mechanism."""
 
 import json
+import os
 import re
+import subprocess
 
 from machine import require, system_library
 
@@ -181,3 +183,13 @@ def test_a_disk_without_inodes_is_blamed_only_if_the_driver_uses_it(m, mount):
 def test_a_small_stack_is_enough(m):
     m.registered()
     assert m.execute(["prlimit", "--stack=102400:", *m.command("scan", "--quick")]).returncode == 0
+
+
+def test_a_terminal_shows_what_is_being_waited_for(m):
+    m.registered(at_build="run sleep 1")
+    screen, terminal = os.openpty()
+    subprocess.run(m.command("scan"), env=m.env | {"TERM": "xterm"}, stdout=subprocess.DEVNULL, stderr=terminal, check=True)
+    shown = os.read(screen, 1 << 16).decode()
+    os.close(screen)
+    os.close(terminal)
+    assert "acme device: building a kernel" in shown and shown.endswith("\r\033[K")

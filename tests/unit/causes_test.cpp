@@ -1,4 +1,6 @@
 // The table of causes, judged from facts written by hand.
+#include "diagnose/requirements.h"
+#include "formats/requirement_list.h"
 #include "hand_built.h"
 #include "query/devices.h"
 
@@ -113,6 +115,30 @@ TEST_F(Causes, ACacheInWhichNoKernelCanBeBuilt) {
     EXPECT_SAID("there is no linker");
     cache.no_exec = test_of(0).is_in_own_cache = true;
     EXPECT_SAID("mounted noexec");
+}
+
+TEST_F(Causes, ACureCountsWhicheverTrialFoundIt) {
+    facts.drivers[0].probe.ending = Probe::Crashed; // After it has listed its device.
+    facts.drivers[0].experiments = {cure_without("FIRST", 0), cure_without("SECOND", 0)};
+    facts.drivers[0].experiments[0].probe = facts.drivers[0].probe;
+    EXPECT_SAID("crashes, because of SECOND");
+}
+
+TEST_F(Causes, AStaleNodeIsMadeAgainWithItsOwnNumberAndMode) {
+    Recording& recording = end_listing(0, Probe::Finished).probe.recording.emplace();
+    recording.calls = {{.call = "ioctl", .path = "/dev/dri/renderD128"}};
+    recording.nodes = {{"/dev/dri/renderD128", 1, 128, "mem", 226, 0660}};
+    EXPECT_SAID("mknod -m 660 /dev/dri/renderD128 c 226 128");
+}
+
+TEST_F(Causes, ARequirementBlamesOnlyTheLossOfADeviceThatWouldMeetIt) {
+    const auto unmet = [&](const char* list) {
+        return words_of({describe_unmet(facts, parse_requirement(list), offered_devices(facts), findings())});
+    };
+    fail_at(0, Step::Building, KernelFault::BuildFailed);
+    EXPECT_PRED2(contains, unmet("count>=2"), "A device is missing: one card cannot build");
+    EXPECT_FALSE(contains(unmet("memory>=900G"), "cannot build"));
+    EXPECT_PRED2(contains, unmet("memory>=900G"), "the size of its memory is not known");
 }
 
 TEST_F(Causes, ASecondFaultNeitherLowersTheWorstSeverityNorHidesTheFirst) {
