@@ -23,6 +23,7 @@ def shared():
     os.umask(0o022)
     path = open_scratch()
     shutil.copy(BUILD / "icd-doctor", path)
+    (path / "cache").mkdir()
     (path / "saved").mkdir()
     (path / "saved").chmod(0o1777)
     warming = Machine(path / "warming", path)

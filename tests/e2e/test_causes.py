@@ -1,6 +1,7 @@
 """Why a device is missing when the registration is right."""
 
 import os
+import shutil
 
 import pytest
 
@@ -161,6 +162,7 @@ def test_real_pocl_with_a_variable_that_hides_it(m):
 def test_real_pocl_with_a_cache_that_it_cannot_make(m):
     m.entry("pocl.icd", "libpocl.so.2\n")
     assert "/dev/null is not a directory" in m.json("scan", status=1, POCL_CACHE_DIR="/dev/null/x").only("error cache-unusable")
+    shutil.rmtree(m.root / "home/.cache")  # A trial with the usual cache has made it.
     (m.root / "home/.cache").mkdir(mode=0o500)
     m.become_user()
     text = m.json("scan", status=1).only("error cache-unusable")

@@ -228,7 +228,6 @@ def test_a_vendors_debug_switch_and_the_kernels_log(m):
 
 def test_a_lost_compiler_is_confirmed_by_a_build(m):
     m.gpu("8086:9a49", "i915", ["dri/renderD128"])
-    m.fixture("inner.so", m.lib / "libigdfcl.so.1")
     m.write(m.lib / "libigc.so.1", "")
     settings = {"path": m.lib / "libigdrcl.so", "type": "gpu", "pci_bus": 1}
     m.registered("intel", **settings)
