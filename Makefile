@@ -100,13 +100,15 @@ $(OUT)/generated/icd-doctor-bridge.dll: src/carried/bridge/bridge.cpp src/carrie
 	$(call step,CXX) $(MINGW_CXX) -std=gnu++17 $(WARNINGS) -Os -s -shared -nostdlib -fno-builtin -fno-exceptions -fno-rtti \
 	    -Wl,--entry=0,--no-insert-timestamp -o $@ $< -lsetupapi -ladvapi32 -lkernel32
 
-# The watcher is loaded into other programs, whatever C library they bring, so it links to none.
+# The watcher is loaded into other programs, so it takes only a few names from their C library. It needs -Os or more,
+# for its tail calls.
 $(OUT)/obj/src/os/linux.o $(OUT)/obj/src/os/linux/observer.o: $(OUT)/generated/watcher.inc
 $(OUT)/generated/watcher.inc: $(OUT)/generated/icd-doctor-watcher.so
 	$(AS_BYTES)
-$(OUT)/generated/icd-doctor-watcher.so: $(wildcard src/carried/watcher/*)
+$(OUT)/generated/icd-doctor-watcher.so: $(wildcard src/carried/watcher/*.* src/carried/watcher/linux/*)
 	$(call step,CXX) $(CXX) $(filter-out -pthread,$(LANGUAGE)) $(WARNINGS) $(CPPFLAGS) -U_FORTIFY_SOURCE -Os -s -shared -fPIC -nostdlib -fno-builtin \
-	    -fvisibility=hidden -fno-exceptions -fno-rtti -fno-stack-protector -fno-threadsafe-statics -Wno-deprecated-declarations -Wl,-z,defs -o $@ $(filter %.cpp,$^) -lgcc
+	    -fvisibility=hidden -fno-exceptions -fno-rtti -fno-stack-protector -fno-threadsafe-statics -Wno-deprecated-declarations \
+	    -Wl,-z,now,-Bsymbolic-functions -o $@ $(filter %.cpp,$^) -lgcc -lc
 
 clean:
 	rm -rf $(filter-out $(BUILD)/config%,$(wildcard $(BUILD)/*))

@@ -5,7 +5,7 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 WINDOWS_BUILD ?= $(BUILD)
 FIXTURES := $(if $(filter cygwin,$(SYSTEM)),$(WINDOWS_BUILD)/windows,$(OUT))/fixtures
 DRIVERS := icd-fixtures/drivers
-.PHONY: fixtures unit sanitize check windows-tests gpu-lab fuzz fuzzers bench docs
+.PHONY: fixtures unit sanitize check windows-tests gpu-lab wheels fuzz fuzzers bench docs
 
 # Test libraries
 
@@ -76,8 +76,15 @@ CAN_TEST_GPUS = $(and $(filter 0,$(shell id -u)),$(filter x86_64,$(shell uname -
 gpu-lab:
 	@tests/labs/gpu/prepare $(BUILD)/labs/gpu
 
+# pyopencl's wheel brings its own loader and its own PoCL, which only a real copy shows.
+wheels: $(BUILD)/labs/wheels
+$(BUILD)/labs/wheels:
+	$(PYTHON) -m pip install --quiet --no-deps --only-binary :all: --target $@.new pyopencl==2026.1.5 pocl-binary-distribution==3.0 pytools siphash24 platformdirs typing_extensions
+	mv $@.new $@
+
 check: all unit
 	@$(MAKE) sanitize
+	@$(if $(filter x86_64,$(shell uname -m)),$(MAKE) wheels,echo "Skipping the tests of pyopencl's wheel: its PoCL is for x86-64")
 	@$(if $(CAN_TEST_WINDOWS),$(MAKE) windows-tests,echo "Skipping the Windows tests: MinGW-w64 or Wine is missing")
 	@$(if $(CAN_TEST_CYGWIN),$(MAKE) cygwin-tests,echo "Skipping the Cygwin tests: they need Debian 12, MinGW-w64, Wine and micromamba")
 	@$(if $(CAN_TEST_GPUS),$(MAKE) gpu-lab,echo "Skipping the tests on real GPU drivers: they need root, x86-64 and debootstrap")

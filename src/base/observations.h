@@ -53,7 +53,7 @@ struct Location {
 struct LibraryRequest {
     std::string name = {};
     std::string requester = {};
-    bool unloaded = false; ///< It failed after it was mapped, or was closed again.
+    bool unloaded = false; ///< It was not seen to stay: it failed, or was closed again.
     bool mapped = false;
 };
 

@@ -132,6 +132,10 @@ std::optional<uint64_t> parse_size(std::string_view text) {
     return static_cast<uint64_t>(std::min(std::strtod(number.c_str(), nullptr) * unit->second, 0x1p62));
 }
 
+std::string grouped(uint64_t number) {
+    return number < 1000 ? std::to_string(number) : format("{},{:03}", grouped(number / 1000), number % 1000);
+}
+
 std::string byte_size(uint64_t bytes) {
     constexpr std::array units{"bytes", "KiB", "MiB", "GiB", "TiB"};
     auto amount = static_cast<double>(bytes);

@@ -51,6 +51,8 @@ std::optional<uint64_t> parse_number(std::string_view text, int base = 10);
 /// "512M" and "2 GiB" count in powers of two, and "2GB" in powers of ten.
 std::optional<uint64_t> parse_size(std::string_view text);
 
+/// "4,096".
+std::string grouped(uint64_t number);
 /// "512 MiB", "1.5 GiB".
 std::string byte_size(uint64_t bytes);
 

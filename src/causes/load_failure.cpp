@@ -9,6 +9,7 @@
 #include "causes/evidence_phrases.h"
 #include "causes/findings.h"
 #include "causes/loss.h"
+#include "knowledge/distributions.h"
 #include "wording/phrases.h"
 
 namespace icd {
@@ -44,11 +45,17 @@ std::optional<Finding> explain_load_failure(const Facts& facts, const Loss& loss
     if (loss.symptom == Symptom::LacksLibrary)
         return finding;
     finding.details = {evidence(driver.path()), "The system says:", evidence(driver.probe.load_error)};
-    if (!driver.needs.local_copies.empty())
-        finding.remedy.insert(
-            finding.remedy.begin(),
-            {format("It gets {} ahead of the system's own. Move that away and run ldconfig. If that does not help:",
-                    listed(driver.needs.local_copies))});
+    Strings strays = driver.needs.local_copies;
+    erase_where(strays, [&](const std::string& file) { return facts.owners.count(file) > 0; });
+    if (!strays.empty() && find_distribution(facts.host.distribution))
+        finding.remedy.insert(finding.remedy.begin(),
+                              {format("It gets {}, which no package owns, ahead of the system's own. Move that away "
+                                      "and run ldconfig. If that does not help:",
+                                      listed(strays))});
+    else if (!driver.needs.local_copies.empty())
+        finding.details.emplace_back(
+            format("It gets {} ahead of the system's own.", listed(driver.needs.local_copies)));
+
     return finding;
 }
 
@@ -102,7 +109,10 @@ Finding describe_missing(const Facts& facts, const std::string& name, const Subj
 }
 
 Cause load_failure_cause() {
-    return {{Symptom::LacksLibrary, Symptom::WontLoad}, explain_load_failure};
+    return {{Symptom::LacksLibrary, Symptom::WontLoad},
+            explain_load_failure,
+            nullptr,
+            [](const Facts& /*facts*/, const Loss& loss) { return loss.driver->needs.local_copies; }};
 }
 
 } // namespace icd

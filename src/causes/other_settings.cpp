@@ -1,6 +1,7 @@
 #include "causes/other_settings.h"
 
 #include "base/ranges.h"
+#include "knowledge/programs.h"
 #include "knowledge/vendors.h"
 #include "query/cygwin.h"
 #include "query/gpus.h"
@@ -42,6 +43,14 @@ std::vector<Trial> trials_in_other_settings(const Facts& facts, const Driver& dr
         trials.push_back({.purpose = setting::with_features,
                           .changes = {features.begin(), features.end()},
                           .asks_all_properties = true});
+    if (const ProgramRun* run = facts.program && facts.program->run ? &*facts.program->run : nullptr;
+        run && !run->sanitizer.empty() && has(run->declined_drivers, driver.real_path)) {
+        const std::string options = "detect_leaks=0:" + facts.process.variable("ASAN_OPTIONS").value_or("");
+        trials.push_back({setting::sanitized, {{"LD_PRELOAD", run->sanitizer}, {"ASAN_OPTIONS", options}}});
+        trials.push_back(
+            {setting::sanitized_with_option,
+             {{"LD_PRELOAD", run->sanitizer}, {"ASAN_OPTIONS", format("{}:{}", options, sanitizer_option)}}});
+    }
     return trials;
 }
 

@@ -1,4 +1,5 @@
 // Libraries that the examined program brings, and that the driver cannot bear.
+#include "advice/variables.h"
 #include "base/ranges.h"
 #include "causes/cause.h"
 #include "causes/findings.h"
@@ -23,8 +24,16 @@ std::optional<Finding> explain_program_libraries(const Facts& facts, const Loss&
     finding.details.emplace_back(format("Beside them, {}.", how_it_failed(loss)));
     append(finding.details, proof_by(loss, *cure, "without them"));
     append(finding.details, own_words(loss.failure().output));
-    finding.remedy = {{"Move the program's own copies aside, so that it takes the system's; or use a build of it that "
-                       "was made for this system."}};
+    // A process holds one library of each name, and the driver may bring the newer one.
+    const std::string& own_runtime = loss.driver ? loss.driver->needs.own_cpp_runtime : "";
+    for (const MissingDependency& need : loss.driver ? loss.driver->needs.missing : std::vector<MissingDependency>())
+        if (!need.shadowed.empty())
+            finding.remedy.push_back(
+                program_advice(facts, "gives it the copy that the driver needs", "LD_PRELOAD", need.shadowed));
+    if (finding.remedy.empty() && !own_runtime.empty() && !has(facts.process.libraries, own_runtime))
+        finding.remedy.push_back(
+            program_advice(facts, "gives it the driver's own libstdc++", "LD_PRELOAD", own_runtime));
+    finding.remedy.push_back({"Use builds of the program and the driver that were made for the same system."});
     return finding;
 }
 

@@ -53,8 +53,10 @@ const std::vector<CommandDefinition>& command_definitions() {
          "Finds the headers and the link library, recommends a target version, and proves the flags with a small "
          "program.",
          run_sdk},
-        {"explain", "[CODE]", "Explain a finding, or list them all",
-         "Gives the meaning of a finding's code, its usual causes and the remedy by hand.", run_explain},
+        {"explain", "[CODE]", "Explain a finding or an OpenCL error, or list the findings",
+         "Gives the meaning, the usual causes and what to do next. CODE is a finding's code, or an OpenCL error's "
+         "number or name, such as -1001 or CL_INVALID_VALUE.",
+         run_explain},
         {"report", "", "Print a redacted Markdown report to post",
          "Prints the system, hardware, loaders, entries, variables and findings. People, hosts, private folders and a "
          "traced command's arguments are left out. What drivers print is scrubbed of addresses, serial numbers and "
@@ -114,9 +116,9 @@ const std::vector<OptionDefinition>& option_definitions() {
 const std::vector<std::pair<int, std::string_view>>& exit_statuses() {
     static const std::vector<std::pair<int, std::string_view>> table{
         {status_well, "All is well; there may be warnings."},
-        {status_faults,
-         "scan, trace or fix found an error, a device failed verify or there was none, diff found a loss or a "
-         "new error, or sdk lacks something."},
+        {status_faults, "scan, trace or fix found an error, a traced command failed, a device failed verify or there "
+                        "was none, diff found a loss or a "
+                        "new error, or sdk lacks something."},
         {status_usage, "Wrong usage."},
         {status_unfinished, "icd-doctor could not finish. Nothing was changed, unless it says so."},
     };

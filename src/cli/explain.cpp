@@ -16,8 +16,16 @@ int run_explain(const Invocation& invocation) {
         const std::string& given = invocation.operands.front();
         const std::string code = lower(trim(given.substr(given.find('[') + 1), "]:"));
         erase_where(rows, [&](const CatalogueRow& row) { return row.name != code; });
+        // And "CL_INVALID_VALUE (-30)".
+        for (const std::string& word : rows.empty() ? words(replace_all(given, "\u2212", "-"), " ():,.") : Strings())
+            if (const OpenClError* error = find_opencl_error(word)) {
+                show_explanation(page, *error);
+                print(invocation.has("--json") ? explain_json(*error) : page.text());
+                return status_well;
+            }
         if (rows.empty())
-            throw UsageError(format("there is no finding called '{}'. `icd-doctor explain` lists them all.", given));
+            throw UsageError(format(
+                "there is no finding or OpenCL error called '{}'. `icd-doctor explain` lists the findings.", given));
         show_explanation(page, rows.front());
     }
     print(invocation.has("--json") ? explain_json(rows) : page.text());

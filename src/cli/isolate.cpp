@@ -1,9 +1,11 @@
 #include "advice/commands.h"
 #include "base/errors.h"
 #include "base/escape.h"
+#include "base/paths.h"
 #include "base/ranges.h"
 #include "base/stopwatch.h"
 #include "cli/commands.h"
+#include "discover/application.h"
 #include "entries/driver_selection.h"
 #include "entries/rules.h"
 #include "os/files.h"
@@ -81,6 +83,19 @@ void tell_if_out_of_order(const Facts& facts, const Isolation& isolation, const 
         tell_user(format("note: {} lists {} first, since it goes by the file system's order. `isolate NAME... -- "
                          "COMMAND` keeps the order named.",
                          loader_phrase(*loader), listed.front()->id));
+}
+
+/// A wheel's loader also reads the entries beside it, whatever the variables say.
+void tell_of_bundled_drivers(const Facts& facts, const Strings& program) {
+    Request request = facts.request;
+    request.app = program_started_by(program);
+    const SystemView view(request, facts.process);
+    const Library loader = inspect_python_application(view).loader;
+    for (const std::string& entry :
+         loader.traits.reads_bundled_entries ? view.disk.expand(join_path(parent_of(loader.path), "*.icd")) : Strings())
+        tell_user(format("warning: the program's own loader also loads {}, which no variable can leave out. It will "
+                         "see that driver too.",
+                         entry));
 }
 
 void check_usage(const Invocation& invocation) {
@@ -248,8 +263,13 @@ int run_isolate(const Invocation& as_typed) {
                 isolation.device_settings[driver] = setting_for_device(facts, *driver, number->second);
     if (!invocation.program)
         return write_directory(invocation, facts, isolation);
-    return invocation.has("--each") ? run_each(invocation, facts, isolation, *invocation.program)
-                                    : run_under(facts, isolation, *invocation.program).status;
+    tell_of_bundled_drivers(facts, *invocation.program);
+    if (invocation.has("--each"))
+        return run_each(invocation, facts, isolation, *invocation.program);
+    const os::Termination end = run_under(facts, isolation, *invocation.program);
+    if (os::died_of_interruption(end))
+        throw Interrupted();
+    return end.status;
 }
 
 } // namespace icd

@@ -7,6 +7,11 @@
 namespace icd {
 namespace {
 
+/// "-" is standard input, and "-1001" an error to explain.
+bool looks_like_an_option(const std::string& argument) {
+    return starts_with(argument, "-") && argument != "-" && !parse_number(argument.substr(1));
+}
+
 const OptionDefinition* option_named(const std::string& argument) {
     const std::string name = argument.substr(0, argument.find('='));
     return first_where(option_definitions(), [&](const OptionDefinition& option) {
@@ -96,9 +101,7 @@ Invocation parse_command_line(Strings arguments) {
     Strings extras;
     const size_t most_operands = contains(command.operands, "...") ? SIZE_MAX : words(command.operands).size();
     for (const std::string& argument : app.remaining())
-        ((starts_with(argument, "-") && argument != "-") || invocation.operands.size() == most_operands
-             ? extras
-             : invocation.operands)
+        (looks_like_an_option(argument) || invocation.operands.size() == most_operands ? extras : invocation.operands)
             .push_back(argument);
     refuse_strangers(extras, command);
     if (invocation.program && !contains(command.operands, "COMMAND"))

@@ -38,7 +38,11 @@ int run_trace(const Invocation& invocation) {
         print(trace_json(examination));
     else
         os::write(os::Stream::Error, page.text());
-    return status_for(examination.diagnosis.findings);
+    const ProgramRun run = examination.facts.program.value_or(Program()).run.value_or(ProgramRun());
+    // A shell ends its loop only if the signal ended its child too.
+    if (run.was_interrupted)
+        throw Interrupted();
+    return run.command_failed() ? status_faults : status_for(examination.diagnosis.findings);
 }
 
 } // namespace icd

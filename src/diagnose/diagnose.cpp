@@ -20,8 +20,7 @@ Diagnosis diagnose(const Facts& facts) {
         append(diagnosis.repairs, verdict.repairs);
     };
     take(judge_program_loader(facts));
-    if (facts.program && facts.program->run && !facts.program->uses_opencl)
-        return diagnosis; // The machine's faults are not what kept it from asking.
+
     const EntryVerdict entries = judge_entries(facts);
     take(entries);
     take(judge_registrations(facts, entries));
@@ -41,6 +40,7 @@ Diagnosis diagnose(const Facts& facts) {
     note_drivers_not_offered(facts, diagnosis.findings);
     keep_what_the_program_met(facts, diagnosis.findings);
     take(judge_program_run(facts, diagnosis.findings));
+    weigh_by_outcome(facts, diagnosis.findings);
     for (Finding& finding : diagnosis.findings) {
         direct_remedy_to_service(facts, finding);
         advise_making_variables_persistent(facts, finding.remedy);

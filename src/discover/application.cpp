@@ -18,7 +18,8 @@ std::string program_behind(const SystemView& view, const std::string& path) {
     const Strings line = starts_with(start, "#!") ? words(start.substr(2, start.find('\n') - 2)) : Strings();
     if (line.empty())
         return ends_with(path, ".py") ? find_program(view.process, view.host.windows ? "python" : "python3") : path;
-    return file_name(line[0]) == "env" && line.size() > 1 ? find_program(view.process, line.back()) : line[0];
+    const std::string interpreter = program_started_by(line);
+    return has_separator(interpreter) ? interpreter : find_program(view.process, interpreter);
 }
 
 constexpr uint64_t largest_file_searched = 512 << 20;
@@ -79,12 +80,18 @@ std::optional<Application> inspect_file(const SystemView& view, const std::strin
     for (const std::string& file : dependencies.files)
         if (Library library = classify(view.disk, file); library.kind == Library::Loader && !found.loader.is_binary())
             found.loader = library;
+    if (const Strings rpath = view.linker->rpath_of(real); has(rpath, parent_of(found.loader.path)))
+        found.inherited_rpath = {parent_of(found.loader.path)};
     if (const auto failure = why_loader_fails(view.disk, *view.linker, real))
         found.program.loader_failures = {*failure};
     found.program.uses_opencl = found.loader.is_binary() || !found.program.loader_failures.empty();
+    // The program's own files have the first word.
+    std::stable_partition(files.begin() + 1, files.end(), [&](const std::string& file) {
+        return !is_the_systems(view, file) || !identify_program({file}).empty();
+    });
     for (size_t i = 0; i < std::min(files.size(), most_files_searched) && !found.program.uses_opencl; ++i)
-        if (i == 0 || !is_the_systems(view, files[i]) || !identify_program({files[i]}).empty())
-            found.program.uses_opencl = find_in_strings(view, files[i], found);
+        found.program.uses_opencl = find_in_strings(view, files[i], found);
+
     return found.program.uses_opencl ? std::optional(found) : std::nullopt;
 }
 
@@ -148,6 +155,25 @@ Application inspect_path(const SystemView& view, std::string path) {
 }
 
 } // namespace
+
+std::string program_started_by(const Strings& command) {
+    for (size_t i = 1; i < command.size() && file_name(command.front()) == "env"; ++i) {
+        std::string word = command[i];
+        for (const std::string_view splitting : {"--split-string=", "-vS", "-iS", "-S"})
+            word = starts_with(word, splitting) ? word.substr(splitting.size()) : word;
+        if (has(words("-u --unset -C --chdir"), word))
+            ++i;
+        else if (!word.empty() && !starts_with(word, "-") && !contains(word, "="))
+            return trim(word, "'\"");
+    }
+    return command.front();
+}
+
+Application inspect_python_application(const SystemView& view) {
+    const std::string& given = view.request.app;
+    const std::string path = has_separator(given) ? view.absolute(given) : find_program(view.process, given);
+    return inspect_python(view, program_behind(view, path)).value_or(Application());
+}
 
 Application inspect_application(const SystemView& view) {
     const std::string& given = view.request.app;

@@ -11,6 +11,7 @@ struct Application {
     Program program;
     Library loader;    ///< The one that it gets, or else the one that it would get.
     Strings libraries; ///< All that it is linked to.
+    Strings inherited_rpath = {};
 };
 
 /// Takes a program, a script, a library or a Python package. Throws UsageError for anything else.
@@ -24,5 +25,11 @@ std::optional<FailedLoad> why_opened_loader_fails(const Disk& disk, const std::s
 
 /// Of a program's libraries, those that could change how a driver loads.
 Strings libraries_that_matter(const SystemView& view, const Facts& facts);
+
+/// Only where `--app` names Python or a script of its. No other program's files are searched.
+Application inspect_python_application(const SystemView& view);
+
+/// The first word, or what it starts if that is `env`.
+std::string program_started_by(const Strings& command);
 
 } // namespace icd

@@ -62,6 +62,7 @@ Facts discover(const Request& request, Process process, AppOrigin app_origin) {
         app = inspect_application(SystemView(request, process));
         facts.program = app.program;
         process.libraries = process.libraries.empty() ? app.libraries : process.libraries;
+        append(process.inherited_rpath, app.inherited_rpath);
     }
     SystemView view(request, process);
     view.app_loader = app.loader;

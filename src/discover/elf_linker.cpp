@@ -37,7 +37,8 @@ struct SearchPath {
 
 class ElfLinker final : public Linker {
 public:
-    ElfLinker(const Disk& disk, const Host& host, const Process& process) : disk_(disk), directory_(process.directory) {
+    ElfLinker(const Disk& disk, const Host& host, const Process& process)
+        : disk_(disk), directory_(process.directory), inherited_rpath_(process.inherited_rpath) {
         cache_ = parse_ld_cache(disk.read("/etc/ld.so.cache", largest_cache).value_or(""));
         for (const char* pattern :
              {"/usr/lib/*-linux-*", "/lib/*-linux-*", "/usr/lib64", "/lib64", "/usr/lib", "/lib", "/usr/lib32"})
@@ -85,6 +86,8 @@ public:
             found->second = trace_dependencies(path);
         return found->second;
     }
+
+    Strings rpath_of(const std::string& path) override { return search_path_of(disk_.real_path(path), {}).rpath; }
 
     Strings directories(Scope scope) const override {
         Strings all = scope == ThisProcess ? library_path_ : Strings();
@@ -162,6 +165,7 @@ private:
 
     Strings directories_before_cache(const SearchPath& search) const {
         Strings all = search.rpath;
+        append(all, search.runpath.empty() ? inherited_rpath_ : Strings());
         append(all, search.scope == ThisProcess ? library_path_ : Strings());
         append(all, search.runpath);
         return all;
@@ -280,6 +284,7 @@ private:
 
     const Disk& disk_;
     std::string directory_;
+    Strings inherited_rpath_;
 
     std::vector<CachedLibrary> cache_;
     Strings defaults_;

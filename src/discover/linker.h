@@ -28,6 +28,8 @@ public:
     virtual const Dependencies& dependencies(const std::string& path) = 0;
     /// What this program or library would get if it opened the name itself.
     virtual Library find_for(const std::string& program, const std::string& name) = 0;
+    /// The folders of an old-style RPATH, which also serve whatever this file's libraries open.
+    virtual Strings rpath_of(const std::string& /*path*/) { return {}; }
     virtual Strings directories(Scope scope) const = 0;
     /// Every library in the linker's cache, which Windows lacks.
     virtual Strings cached_paths() const { return {}; }

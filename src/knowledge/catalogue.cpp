@@ -522,9 +522,28 @@ const std::vector<CatalogueRow>& catalogue() {
          .name = "program-call-failed",
          .title = "An OpenCL call of the program failed",
          .severity = "error; note if the program went on to work",
-         .meaning = "This is the first call that failed in the traced program.",
+         .meaning = "This is the first call that failed in the traced program. Where it broke a condition of the "
+                    "OpenCL specification, the finding sets its arguments beside the limit.",
          .causes = "A buffer or a work-group that is too large for the device, or a device that is busy.",
-         .remedy = "If verify passes, report the call and its error to the program's authors."},
+         .remedy = "Lower the size in the program's settings, or report the call to its authors. `icd-doctor explain` "
+                   "takes the error's name or number too."},
+        {.code = Code::ProgramForks,
+         .name = "program-forks",
+         .title = "The program forked after OpenCL had started",
+         .severity = "error",
+         .meaning = "A forked child inherits the driver's state, but neither its threads nor its hold on the GPU. The "
+                    "traced child then hung, crashed or had a call fail.",
+         .causes = "Python's multiprocessing forks by default before 3.14, and a program lists its devices before it "
+                   "starts its workers.",
+         .remedy = "Spawn the workers as new programs, or fork them before the first OpenCL call."},
+        {.code = Code::ProgramSetting,
+         .name = "program-setting",
+         .title = "The program's own setting keeps it from a device",
+         .severity = "error; warning if it has another fault or ran kernels elsewhere",
+         .meaning = "A line in the traced program's settings turns OpenCL or one platform off, or it was built with "
+                    "AddressSanitizer, under which a driver declines.",
+         .causes = "darktable writes opencl=FALSE after any failed start, and leaves it there.",
+         .remedy = "Change the line or the variable that the finding names."},
         {.code = Code::ProgramCrashes,
          .name = "program-crashes",
          .title = "The program died while it used OpenCL",

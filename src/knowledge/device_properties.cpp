@@ -33,6 +33,7 @@ const std::vector<DeviceProperty>& device_properties() {
         {QUERY(CL_DEVICE_BUILT_IN_KERNELS), "Built-in kernels", P::Words, P::Summary},
         {QUERY(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV), "", P::Number, P::Always, "cl_nv_device_attribute_query"},
         {QUERY(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV), "", P::Number, P::Always, "cl_nv_device_attribute_query"},
+        {QUERY(CL_DEVICE_IL_VERSION), "Intermediate languages", P::Text, P::Verbose},
         {QUERY(CL_DEVICE_PROFILE), "Profile", P::Text, P::Verbose},
         {QUERY(CL_DEVICE_AVAILABLE), "Available", P::Flag, P::Verbose},
         {QUERY(CL_DEVICE_COMPILER_AVAILABLE), "Compiler", P::Flag, P::Verbose},

@@ -23,9 +23,14 @@ const std::vector<KnownProgram>& known_programs() {
         // src/common/opencl.c, dt_opencl_init.
         {.name = "darktable",
          .files = {"darktable*", "libdarktable*"},
-         .to_take_a_cpu = ProgramSwitch{.words = "darktable never uses a CPU device, since its own code is faster there."},
+         .to_take_a_cpu = ProgramSwitch{.words = "By default darktable uses no CPU device, since its own code is faster there."},
          .to_choose = ProgramSwitch{.words = "darktable skips each platform whose clplatform_ line in darktablerc is false; "
-                                             "clplatform_rusticl and clplatform_other are among them."},
+                                             "clplatform_rusticl and clplatform_other are among them.",
+                                    .mark = "clplatform_"},
+         .settings = SettingsFile{"darktable/darktablerc", "--configdir", "FALSE", "opencl",
+                                  {{"clplatform_rusticl", "rusticl"}, {"clplatform_nvidiacuda", "NVIDIA CUDA"},
+                                   {"clplatform_amdacceleratedparallelprocessing", "AMD Accelerated Parallel Processing"},
+                                   {"clplatform_intelropenclhdgraphics", "Intel(R) OpenCL HD Graphics"}}},
          .passes_empty_platforms = true},
         // hashcat --help.
         {.name = "hashcat",
@@ -33,6 +38,7 @@ const std::vector<KnownProgram>& known_programs() {
          .to_take_a_cpu = ProgramSwitch{.words = "hashcat takes a CPU device with -D 1."},
          .to_choose = ProgramSwitch{.words = "hashcat chooses device types with -D (1 is CPU, 2 is GPU) and devices with -d. "
                                              "It skips drivers that it distrusts, unless given --force."},
+         .other_back_ends = {"libnvrtc.so*", "libhiprtc.so*", "nvrtc64_*.dll"},
          .passes_empty_platforms = true},
         // modules/core/src/ocl.cpp and opencl/runtime/opencl_core.cpp.
         {.name = "OpenCV",

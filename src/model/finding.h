@@ -64,6 +64,8 @@ enum class Code {
     ProgramBuildFailed,
     ProgramCallFailed,
     ProgramCrashes,
+    ProgramForks,
+    ProgramSetting,
     KernelFailed,
     DeviceHangs,
     WrongResults,

@@ -16,8 +16,10 @@ struct Process {
     Limits limits;
     Limits hard_limits;
     std::string directory;
-    std::string root;   ///< Where we find its file system. Empty if it is ours.
-    Strings libraries;  ///< Those that it has loaded before it asks for OpenCL.
+    std::string root;  ///< Where we find its file system. Empty if it is ours.
+    Strings libraries; ///< Those that it has loaded before it asks for OpenCL.
+    /// Where its loader also finds drivers by name, because the file that is linked to that loader has an RPATH.
+    Strings inherited_rpath;
     std::string loader; ///< That it has loaded, where --pid shows one.
     bool has_writable_home = true;
 

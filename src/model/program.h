@@ -29,7 +29,8 @@ struct OpenClFailure {
     std::string device = {};
     std::string options = {};
     std::string log = {};
-    bool was_survived = false; ///< It went on to make a context, or to launch its first kernel.
+    bool was_survived = false;    ///< It went on to make a context, or to launch its first kernel.
+    Environment particulars = {}; ///< Its arguments, and the limits that the driver stated then, by name.
 };
 
 /// A program of the run that could have used OpenCL unseen.
@@ -55,7 +56,9 @@ struct ProgramRun {
     std::optional<int> status; ///< Nothing if a signal ended it, or we did.
     std::string signal;
     bool was_stopped = false;         ///< By --for or Ctrl-C.
+    bool was_interrupted = false;     ///< The command died of a signal that was sent to us too.
     std::optional<int> own_status;    ///< Of the process that used OpenCL, which may be a child of the command.
+    std::string own_signal;           ///< That ended that process.
     bool is_still_running = false;    ///< That process, which the command left in the background.
     Strings own_variables;            ///< That bear on OpenCL, and that it or its launcher has set.
     std::vector<Resource> own_limits; ///< Those that it or its launcher has lowered.
@@ -64,7 +67,13 @@ struct ProgramRun {
 
     bool sees_calls = true; ///< On Windows only its DLLs are seen.
     Strings loaded_drivers;
+    Strings declined_drivers; ///< Those of them that listed no platform.
     std::vector<FailedLoad> failed_loads;
+    Strings calls_without_platform;
+    bool is_sanitized = false;    ///< By AddressSanitizer,
+    std::string sanitizer;        ///< whose library this is, unless it is linked in.
+    bool was_forked = false;      ///< From a process in which OpenCL had started,
+    bool saw_work_finish = false; ///< and whether a wait returned in it all the same.
     std::vector<DeviceRequest> requests;
     std::vector<uint64_t> properties; ///< That it asked of devices.
     std::vector<DeviceUse> contexts;
@@ -72,12 +81,17 @@ struct ProgramRun {
     std::vector<OpenClFailure> failures;
     bool ended_after_request = false; ///< The last of `requests` was the last thing that it did with OpenCL.
     std::string unfinished_call;
+    std::string unfinished_driver; ///< That the call had reached, or that the loader was loading.
     std::string faulting_module;
 
     std::optional<Probe> ordinary; ///< What a program started like icd-doctor gets, where this one has trouble.
 
-    bool went_well() const { return !kernels.empty() && failures.empty() && !failed(); }
-    bool failed() const { return !was_stopped && !is_still_running && own_status.value_or(status.value_or(1)) != 0; }
+    bool went_well() const { return worked() && failures.empty(); }
+    bool worked() const { return !kernels.empty() && !failed() && (!was_forked || saw_work_finish); }
+    /// These two are of the process that used OpenCL.
+    bool died_of_a_fault() const;
+    bool failed() const;
+    bool command_failed() const { return status ? *status != 0 : !signal.empty(); }
 };
 
 struct Program {
@@ -87,6 +101,9 @@ struct Program {
     std::string loader;
     bool has_built_in_loader = false;
     std::vector<FailedLoad> loader_failures; ///< Of the names that it tried, where none served.
+    Strings marks; ///< Those of its row's that its files hold. They tell which switches this release has.
+    std::string settings_file;
+    Environment settings; ///< Those in that file that its row names.
     std::optional<ProgramRun> run;
 };
 

@@ -40,6 +40,8 @@ constexpr const char* in_cpp_program = "InCppProgram";
 constexpr const char* as_caller = "AsCaller";
 constexpr const char* as_cygwin = "AsCygwin";
 constexpr const char* with_features = "Features";
+constexpr const char* sanitized = "Sanitized";
+constexpr const char* sanitized_with_option = "SanitizedWithOption";
 } // namespace setting
 
 } // namespace icd

@@ -26,7 +26,7 @@ void throw_if_interrupted();
 void catch_interrupts(bool wanted);
 bool was_interruption_caught();
 void forget_interruption();
-/// Ends the process as the interruption would have.
+/// Ends the process as the interruption would have, even one that was forgotten.
 [[noreturn]] void exit_interrupted();
 
 } // namespace icd::os

@@ -10,7 +10,7 @@ namespace icd::os {
 
 using Observer = std::function<void(const Observation&)>;
 
-/// The library that glibc's dynamic linker reports to through LD_AUDIT. Empty on other systems.
+/// The library that is preloaded into watched processes. Empty on other systems.
 std::string watcher_image();
 
 struct DeviceNumber {

@@ -32,10 +32,14 @@ struct Termination {
     enum How { Exited, Crashed, TimedOut, NotStarted };
 
     How how = NotStarted;
-    int status = 0;     ///< The exit status; 128 plus the signal after a crash.
-    std::string reason; ///< The signal or exception, or why it did not start.
-    std::string output; ///< Standard output and standard error together.
+    int status = 0;       ///< The exit status; 128 plus the signal after a crash.
+    std::string reason;   ///< The signal or exception, or why it did not start.
+    std::string output;   ///< Standard output and standard error together.
+    uint64_t process = 0; ///< The id of a program that was attached.
 };
+
+/// "SIGSEGV".
+std::string signal_name(int number);
 
 /// Takes bytes from a child's result channel. Returns true if they begin a step, which renews the deadline.
 using ResultReader = std::function<bool(std::string_view)>;
@@ -50,6 +54,8 @@ struct Attachment {
 
 /// Runs a program on our own standard streams, passing signals on to it.
 Termination run_attached(const Command& command, const Attachment& attachment = {});
+/// Whether an attached program died of the interruption that we caught.
+bool died_of_interruption(const Termination& end);
 /// How many `run_captured` calls may be under way at once.
 size_t most_children();
 

@@ -27,10 +27,11 @@ bool is_roomy(const std::string& place) {
 }
 
 /// The later places are not touched where an earlier one serves: a home may be slow, or dead.
-std::string best_place() {
+std::string best_place(ScratchDirectory::Naming naming = ScratchDirectory::WithAnyName) {
     std::string cramped;
     for (const std::string& place : temporary_places()) {
-        if (!is_usable(place))
+        if (!is_usable(place) ||
+            (naming == ScratchDirectory::WithPlainName && real_path(place).find_first_of(" :$'") != std::string::npos))
             continue;
         if (is_roomy(place))
             return real_path(place);
@@ -49,8 +50,8 @@ void remove_scratch(const std::string& holder, std::unique_ptr<Lock> in_use) {
 
 } // namespace
 
-ScratchDirectory::ScratchDirectory() {
-    const std::string place = best_place();
+ScratchDirectory::ScratchDirectory(Naming naming) {
+    const std::string place = best_place(naming);
     if (place.empty())
         throw Failure("no temporary directory is writable; set TMPDIR to one that is");
     // Until it is locked, another run may take the directory for abandoned, and remove it.
@@ -76,8 +77,8 @@ bool can_make_scratch() {
     return !best_place().empty();
 }
 
-bool has_room_for_scratch() {
-    const std::string place = best_place();
+bool has_room_for_scratch(ScratchDirectory::Naming naming) {
+    const std::string place = best_place(naming);
     return !place.empty() && is_roomy(place);
 }
 

@@ -9,7 +9,10 @@ namespace icd::os {
 /// A new directory that goes away with this object. It is on a volume that lets compiled kernels run.
 class ScratchDirectory {
 public:
-    ScratchDirectory();
+    /// LD_PRELOAD has no way to quote a space, a colon or a dollar sign.
+    enum Naming { WithAnyName, WithPlainName };
+
+    explicit ScratchDirectory(Naming naming = WithAnyName);
     ~ScratchDirectory();
     ScratchDirectory(const ScratchDirectory&) = delete;
     ScratchDirectory& operator=(const ScratchDirectory&) = delete;
@@ -26,7 +29,7 @@ private:
 /// False where every temporary directory is read-only, as in some containers.
 bool can_make_scratch();
 /// Whether one also has room for a driver's cache or a recording, and lets code run.
-bool has_room_for_scratch();
+bool has_room_for_scratch(ScratchDirectory::Naming naming = ScratchDirectory::WithAnyName);
 /// Removes this user's scratch directories whose process was killed.
 void remove_abandoned_scratch();
 /// Creates a directory and those above it.

@@ -118,6 +118,11 @@ Job JobMaker::plain_job(bool untrusted) const {
     job.directory = facts_.precautions.leave_directory ? "/" : directory_of(process);
     job.limits = process.limits;
     job.preloads = process.libraries;
+    if (Strings folders = process.inherited_rpath; !folders.empty()) {
+        append(folders,
+               words(value_of(changed(process.environment, job.environment), "LD_LIBRARY_PATH").value_or(""), ":"));
+        job.environment["LD_LIBRARY_PATH"] = join(folders, ":");
+    }
     if (process.user.id != os::user_id())
         run_as({"", "", process.user.id, process.user.group, process.groups}, job);
     if (const auto& substitute = facts_.precautions.substitute)

@@ -28,8 +28,8 @@ Probe run_watched(const Facts& facts, Job job, const Driver* driver) {
         job.environment[name] = value;
     std::optional<WatchSession> session;
     if (WatchSession::is_possible())
-        job.environment["LD_AUDIT"] =
-            session.emplace(true, job.user).audit_list(changed(facts.process.environment, job.environment));
+        job.environment["LD_PRELOAD"] =
+            session.emplace(true, job.user).preload_list(changed(facts.process.environment, job.environment));
     Probe probe = run_job(job);
     Recording& recording = probe.recording ? *probe.recording : probe.recording.emplace();
     if (session)

@@ -14,11 +14,12 @@ namespace icd {
 
 bool WatchSession::is_possible() {
     return os::family() == os::Family::Linux && os::limits().file_size.value_or(UINT64_MAX) >= watcher::record_size &&
-           os::has_room_for_scratch();
+           os::has_room_for_scratch(os::ScratchDirectory::WithPlainName);
 }
 
 WatchSession::WatchSession(bool reports_all_loads, std::optional<unsigned> user) {
     os::write_scratch_file(join_path(directory_.path(), watcher::library_name), os::watcher_image());
+    os::write_link(join_path(directory_.path(), watcher::preloaded_name), watcher::library_name, {});
     // Written out in full, since a full disk would kill a program that touched a hole.
     std::string blank(watcher::record_size, '\0');
     blank[offsetof(watcher::Header, reports_all_loads)] = reports_all_loads ? 1 : 0;
@@ -34,10 +35,10 @@ WatchSession::WatchSession(bool reports_all_loads, std::optional<unsigned> user)
     }
 }
 
-std::string WatchSession::audit_list(const Environment& variables) const {
-    return trim(format("{}:{}", join_path(directory_.path(), watcher::library_name),
-                       value_of(variables, "LD_AUDIT").value_or("")),
-                ":");
+std::string WatchSession::preload_list(const Environment& variables) const {
+    const std::string own = join_path(directory_.path(), watcher::preloaded_name);
+    const auto others = value_of(variables, "LD_PRELOAD");
+    return others ? format("{}:{}", *others, own) : own;
 }
 
 WatchRecord WatchSession::read() const {

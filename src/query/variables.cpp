@@ -13,7 +13,7 @@ Strings relevant_variables() {
     append(names, layer_variables());
     append(names, words("OCL_ICD_DEFAULT_PLATFORM OCL_ICD_PLATFORM_SORT OCL_ICD_ASSUME_ICD_EXTENSION "
                         "ONEAPI_DEVICE_SELECTOR OCL_ICD_FORCE_LEGACY_TERMINATION "
-                        "LD_LIBRARY_PATH LD_PRELOAD"));
+                        "LD_LIBRARY_PATH LD_PRELOAD ASAN_OPTIONS"));
     for (const KnownProgram& program : known_programs())
         append(names, program.variables);
     for (const Vendor& vendor : vendors()) {

@@ -1,8 +1,9 @@
 #include "report/findings_text.h"
 
 #include "base/unicode.h"
+#include "wording/error_phrases.h"
+#include "wording/probe_phrases.h"
 
-#include <array>
 #include <map>
 
 namespace icd {
@@ -30,6 +31,15 @@ void show_finding(Page& page, const Finding& finding) {
     }
     show_advice(page, finding.remedy);
     page.blank_line();
+}
+
+void show_part(Page& page, const std::string& title, const Strings& paragraphs) {
+    if (paragraphs.empty())
+        return;
+    page.blank_line();
+    page.heading(title);
+    for (const std::string& text : paragraphs)
+        page.paragraph({"  "}, text);
 }
 
 } // namespace
@@ -97,15 +107,21 @@ void show_catalogue(Page& page) {
 
 void show_explanation(Page& page, const CatalogueRow& row) {
     page.paragraph({{std::string(row.name), Ink::Command}, ": "}, {std::string(row.title), Ink::Bold}, 2);
-    const std::array<std::pair<const char*, std::string_view>, 4> parts{{{"Meaning", row.meaning},
-                                                                         {"Usual causes", row.causes},
-                                                                         {"Remedy by hand", row.remedy},
-                                                                         {"Severity", row.severity}}};
-    for (const auto& [title, text] : parts) {
-        page.blank_line();
-        page.heading(title);
-        page.paragraph({"  "}, std::string(text));
-    }
+    show_part(page, "Meaning", {std::string(row.meaning)});
+    show_part(page, "Usual causes", {std::string(row.causes)});
+    show_part(page, "Remedy by hand", {std::string(row.remedy)});
+    show_part(page, "Severity", {std::string(row.severity)});
+}
+
+void show_explanation(Page& page, const OpenClError& error) {
+    page.paragraph({{error_name(error.number), Ink::Command}, ": "}, {std::string(error.meaning), Ink::Bold}, 2);
+    show_part(page, "Usual causes", {std::string(error.causes)});
+    show_part(page, "What the specification demands", conditions_behind(error));
+    page.blank_line();
+    page.heading("Next");
+    page.line({"  ", {std::string(next_command_for(error)), Ink::Command}});
+    if (error.origin != OpenClError::Program)
+        page.paragraph({"  "}, "If that finds nothing, `icd-doctor trace -- PROGRAM` watches the program itself.");
 }
 
 } // namespace icd

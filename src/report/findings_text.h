@@ -2,6 +2,7 @@
 #pragma once
 
 #include "knowledge/catalogue.h"
+#include "knowledge/opencl_errors.h"
 #include "report/page.h"
 
 namespace icd {
@@ -16,5 +17,6 @@ Ink ink_of(const Findings& findings);
 
 void show_catalogue(Page& page);
 void show_explanation(Page& page, const CatalogueRow& row);
+void show_explanation(Page& page, const OpenClError& error);
 
 } // namespace icd

@@ -13,6 +13,7 @@
 #include "report/scan_text.h"
 #include "report/sdk_text.h"
 #include "report/verify_text.h"
+#include "wording/error_phrases.h"
 #include "wording/probe_phrases.h"
 
 #include <nlohmann/json.hpp>
@@ -169,7 +170,11 @@ Json program_json(const Facts& facts, const Program& program, const ProgramRun& 
                     {"count", r.count}};
     };
     const auto failure_json = [&](const OpenClFailure& f) {
-        return Json{{"driver", id_at(f.driver)}, {"call", f.call}, {"error", f.error}, {"log", text_or_null(f.log)}};
+        return Json{{"driver", id_at(f.driver)},
+                    {"call", f.call},
+                    {"error", f.error},
+                    {"log", text_or_null(f.log)},
+                    {"particulars", f.particulars}};
     };
     return {{"status", run.status ? Json(*run.status) : Json()},
             {"used_opencl", program.uses_opencl || run.unwatched.empty() ? Json(program.uses_opencl) : Json()},
@@ -329,6 +334,16 @@ std::string explain_json(const std::vector<CatalogueRow>& rows) {
                     {"meaning", row.meaning}, {"causes", row.causes}, {"remedy", row.remedy}};
     };
     return document("explain", {{"codes", array_of(rows, row_json)}}, {});
+}
+
+std::string explain_json(const OpenClError& error) {
+    const Json described{{"number", error.number},
+                         {"name", error.name},
+                         {"meaning", error.meaning},
+                         {"causes", error.causes},
+                         {"conditions", conditions_behind(error)},
+                         {"next", next_command_for(error)}};
+    return document("explain", {{"codes", Json::array()}, {"opencl_error", described}}, {});
 }
 
 std::string report_json(const std::string& markdown, const Findings& findings) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "knowledge/catalogue.h"
+#include "knowledge/opencl_errors.h"
 #include "model/comparison.h"
 #include "model/edit.h"
 #include "model/examination.h"
@@ -30,6 +31,7 @@ std::string devices_json(const std::vector<ListedDevice>& devices, const Finding
 std::string sdk_json(const Sdk& sdk, const Findings& findings);
 std::string isolate_json(const std::vector<const Driver*>& drivers, const EnvironmentChanges& selection);
 std::string explain_json(const std::vector<CatalogueRow>& rows);
+std::string explain_json(const OpenClError& error);
 std::string report_json(const std::string& markdown, const Findings& findings);
 std::string diff_json(const Comparison& comparison, const std::string& since, const Findings& findings);
 std::string error_json(std::string_view command, const std::string& message);

@@ -34,7 +34,8 @@ std::string drivers_phrase(const Facts& facts, const ProgramRun& run) {
 /// Completes the program's name.
 std::string outcome_of(const Facts& facts, const Program& program, const ProgramRun& run) {
     if (!program.uses_opencl)
-        return run.unwatched.empty() ? "never asked for OpenCL" : "was not seen to ask for OpenCL";
+        return run.unwatched.empty() && any_device_offered(facts) ? "never asked for OpenCL"
+                                                                  : "was not seen to ask for OpenCL";
     if (!run.kernels.empty())
         return "ran its kernels on " + uses_phrase(facts, run.kernels);
     if (!run.sees_calls)
@@ -43,18 +44,31 @@ std::string outcome_of(const Facts& facts, const Program& program, const Program
         return format("opened {}, and ran no kernel", uses_phrase(facts, run.contexts));
     return any_of(run.requests, [](const DeviceRequest& request) { return request.count > 0; })
                ? "listed devices, and opened none"
-           : run.requests.empty() && !run.loaded_drivers.empty() && any_device_offered(facts)
+           : run.requests.empty() && run.loaded_drivers.size() > run.declined_drivers.size() &&
+                   run.unfinished_call.empty() && run.failures.empty()
                ? "listed platforms, and asked for no device"
                : "got no device";
 }
 
 std::string ending_of(const ProgramRun& run) {
     const std::string where = run.unfinished_call.empty() ? "" : " in " + run.unfinished_call;
-    return run.was_stopped        ? "was stopped" + where
-           : run.is_still_running ? "is still running in the background, which --for would wait for"
-           : run.own_status || run.status
-               ? format("exited with status {}", run.own_status.value_or(run.status.value_or(0)))
-               : format("was killed by {}{}", run.signal, where);
+    if (run.is_still_running)
+        return "is still running in the background, which --for would wait for";
+    if (run.was_stopped && !run.died_of_a_fault() && !run.own_status)
+        return "was stopped" + where;
+    if (!run.own_signal.empty() || !(run.own_status || run.status))
+        return format("was killed by {}{}", run.own_signal.empty() ? run.signal : run.own_signal, where);
+    return format("exited with status {}", run.own_status.value_or(run.status.value_or(0)));
+}
+
+/// A sentence, where the command failed otherwise than the process that used OpenCL.
+std::string commands_ending(const ProgramRun& run) {
+    const bool is_told = (!run.own_status && run.own_signal.empty() && !run.is_still_running && !run.was_stopped) ||
+                         (run.own_status == run.status && run.own_signal == run.signal);
+    if (!run.command_failed() || run.was_interrupted || is_told)
+        return "";
+    return run.status ? format(" The command exited with status {}.", *run.status)
+                      : format(" The command was killed by {}.", run.signal);
 }
 
 Strings requests_of(const Facts& facts, const ProgramRun& run) {
@@ -85,6 +99,10 @@ void show_story(Page& page, const Facts& facts, const Program& program, const Pr
         row("with", format("{} of address space (ulimit -v)", byte_size(*limit)));
     if (!program.loader.empty())
         row("loaded", drivers_phrase(facts, run));
+    for (const std::string& driver : run.declined_drivers)
+        row("declined", id_at(facts, driver));
+    if (run.was_forked)
+        row("forked", "after OpenCL had started");
     for (const std::string& request : requests_of(facts, run))
         row("asked", request);
     if (!run.failures.empty())
@@ -105,24 +123,26 @@ void show_trace(Page& page, const Examination& examination) {
     const Program& program = *facts.program;
     const ProgramRun& run = *program.run;
 
-    // The machine's warnings cost this program nothing if it worked.
-    const bool is_well =
-        tally(findings).empty() || (!run.kernels.empty() && !any_of(findings, [&](const Finding& f) {
-            return f.severity == Severity::Error || (f.severity == Severity::Warning && f.subject.name == program.path);
-        }));
+    const bool is_well = tally(findings).empty();
+
     if (is_well && !page.style().verbose) {
         const std::string unseen =
-            run.unwatched.empty() || program.uses_opencl ? "" : format(" But {}.", describe(run.unwatched.front()));
-        const bool ended_well = !run.failed() && !run.is_still_running && run.unfinished_call.empty();
-        const std::string ending = ended_well ? "" : format(" It {}.", ending_of(run));
+            run.unwatched.empty() || (program.uses_opencl && run.unwatched.front().reason != Unwatched::RecordFull)
+                ? ""
+                : format(" But {}.", describe(run.unwatched.front()));
+        const bool ended_well =
+            !run.failed() && !run.is_still_running && (run.unfinished_call.empty() || !run.was_stopped);
+        const std::string ending = (ended_well ? "" : format(" It {}.", ending_of(run))) + commands_ending(run);
         return page.line({{"icd-doctor: ", Ink::Dim},
                           {format("{} {}.{}{}", title_of(program), outcome_of(facts, program, run), ending, unseen),
-                           run.kernels.empty() || !ended_well ? Ink::Plain : Ink::Good}});
+                           run.kernels.empty() || !ending.empty() ? Ink::Plain : Ink::Good}});
     }
     if (program.uses_opencl)
         show_story(page, facts, program, run);
     show_findings(page, findings);
-    page.paragraph({}, {format("{} {}{}.", title_of(program), outcome_of(facts, program, run), tally(findings)),
+    page.paragraph({}, {format("{} {}{}.{}{}", title_of(program), outcome_of(facts, program, run), tally(findings),
+                               program.uses_opencl || !run.failed() ? "" : format(" It {}.", ending_of(run)),
+                               commands_ending(run)),
                         ink_of(findings)});
 }
 

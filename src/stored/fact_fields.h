@@ -90,7 +90,7 @@ STORED_FIELDS(Request, (Path)search, search_only, (File)app, (Path)root, (Path)h
 STORED_FIELDS(Host, windows, cygwin, offline, (Public)architecture, (Label)name, (Machine)host_name,
               (Public)distribution, (Public)release, (Label)kernel, (File)program, (File)program_for_sudo);
 STORED_FIELDS(Process, user, groups, elevated, caller, lowered_from, (Public, Variable)environment, limits, hard_limits,
-              (Path)directory, (Path)root, (File)libraries, (File)loader, has_writable_home);
+              (Path)directory, (Path)root, (File)libraries, (Path)inherited_rpath, (File)loader, has_writable_home);
 STORED_FIELDS(BrokenLayer, (Path)path, missing);
 STORED_FIELDS(OpenFolder, (Path)item, exposure, (Public)variable);
 STORED_FIELDS(Precautions, (Public, Variable)environment, dropped_library_folders, leave_directory, (Path)vouched,
@@ -98,16 +98,18 @@ STORED_FIELDS(Precautions, (Public, Variable)environment, dropped_library_folder
 STORED_FIELDS(DeviceRequest, (File)driver, (Label)platform, type, error, count);
 STORED_FIELDS(DeviceUse, (File)driver, (Label)device);
 STORED_FIELDS(OpenClFailure, (File)driver, (Public)call, error, is_build, (Label)device, (BuildOptions)options,
-              (Text)log, was_survived);
+              (Text)log, was_survived, (Public, Label)particulars);
 STORED_NAMES(Unwatched::Reason, Static, SetUser, Musl, OtherArchitecture, ClearedEnvironment, OtherAccount, NoWatcher,
              RecordFull, OtherFiles);
 STORED_FIELDS(Unwatched, reason, (File)program);
-STORED_FIELDS(ProgramRun, (Command)command, status, (Public)signal, was_stopped, own_status, is_still_running,
-              (Public)own_variables, own_limits, lost_its_entries, unwatched, sees_calls, (File)loaded_drivers,
-              failed_loads, requests, properties, contexts, kernels, failures, ended_after_request,
-              (Public)unfinished_call, (File)faulting_module, ordinary);
+STORED_FIELDS(ProgramRun, (Command)command, status, (Public)signal, was_stopped, was_interrupted, own_status,
+              is_still_running, (Public)own_variables, own_limits, lost_its_entries, unwatched, sees_calls,
+              (File)loaded_drivers, failed_loads, requests, properties, contexts, kernels, failures,
+              ended_after_request, (Public)unfinished_call, (File)faulting_module, ordinary, (Public)own_signal,
+              (File)declined_drivers, (Public)calls_without_platform, is_sanitized, (File)sanitizer, was_forked,
+              saw_work_finish, (File)unfinished_driver);
 STORED_FIELDS(Program, (File)path, (Public)known_as, uses_opencl, (File)loader, has_built_in_loader, loader_failures,
-              run);
+              (Public)marks, (File)settings_file, (Public, Public)settings, run);
 STORED_FIELDS(Service, process, (File)name, (File)unit, is_users_unit, has_own_files, (Label)allowed_devices,
               has_own_call_filter, (Label)security_label);
 STORED_FIELDS(FileOwner, (Label)package, (Public)version, was_removed);

@@ -3,7 +3,7 @@
 #include "base/paths.h"
 #include "base/ranges.h"
 #include "knowledge/limits.h"
-#include "knowledge/programs.h"
+#include "trace/watched_process.h"
 
 #include <CL/cl.h>
 
@@ -15,85 +15,49 @@ using watcher::Event;
 constexpr size_t most_failures = 16;
 constexpr size_t longest_log = 16 << 10;
 
-int progress_shown_by(const WatchEvent& event) {
-    switch (event.kind) {
-    case Event::SoughtLoader:
-        return 1;
-    case Event::Setting:
-        return event.number(0) == static_cast<int>(watcher::Moment::AskingForPlatforms) ? 2 : 1;
-    case Event::KernelRan:
-    case Event::CallFailed:
-        return 3;
-    default:
-        return 0;
-    }
+/// Of items such as NAME=value.
+Environment named_values(const Strings& items) {
+    Environment values;
+    for (const std::string& item : items)
+        if (const size_t equals = item.find('='); equals != std::string::npos)
+            values.emplace(item.substr(0, equals), item.substr(equals + 1));
+    return values;
 }
 
-struct Candidate {
-    int progress = 0;
-    bool only_lists = false;
-    bool opens_loader = false;
-    std::optional<int64_t> status;
-};
-
-std::vector<WatchEvent> events_of_main_process(const WatchRecord& record, bool command_failed) {
-    std::map<uint64_t, Candidate> candidates;
-    uint64_t last_to_run_kernels = 0;
-    for (const WatchEvent& event : record.events) {
-        Candidate& candidate = candidates[event.process];
-        candidate.progress = std::max(candidate.progress, progress_shown_by(event));
-        if (event.kind == Event::Setting)
-            candidate.only_lists = known_program(identify_program({event.text(1)})).only_lists;
-        candidate.opens_loader |= event.kind == Event::SoughtLoader && event.number(2) == 0;
-        if (event.kind == Event::Exited)
-            candidate.status = event.number(0);
-        if (event.kind == Event::KernelRan)
-            last_to_run_kernels = std::max(last_to_run_kernels, event.process);
-    }
-    // clinfo, run by a launcher, must not hide the process that has the trouble. Nor is a first try trouble, if a later
-    // one worked.
-    std::tuple<bool, bool, int, uint64_t> best{false, false, 0, 0};
-    for (const auto& [process, candidate] : candidates) {
-        const bool failed = candidate.status
-                                ? candidate.status != 0
-                                : record.unfinished_calls.count(process) > 0 ||
-                                      (command_failed && (candidate.progress > 1 || candidate.opens_loader));
-        if (candidate.progress > 0)
-            best =
-                std::max(best, {failed && !candidate.only_lists && (command_failed || process >= last_to_run_kernels),
-                                candidate.progress > 1 && !candidate.only_lists, candidate.progress, process});
-    }
-    std::vector<WatchEvent> events = record.events;
-    erase_where(events,
-                [&](const WatchEvent& event) { return std::get<2>(best) == 0 || event.process != std::get<3>(best); });
-    return events;
-}
-
-void take_setting(const WatchEvent& event, Story& story) {
+void take_setting(const WatchRecord& record, const WatchEvent& event, Story& story) {
     Process& process = story.process;
-    const std::string text = event.text(1);
-    if (event.kind == Event::Setting) { // A later moment replaces an earlier one.
-        story.program.path = text;
-        story.program.loader = event.text(3);
-        story.process_id = static_cast<uint64_t>(event.number(4));
-        story.stated_user = static_cast<unsigned>(event.number(5));
-        process.directory = event.text(2);
-        process.environment.clear();
-        process.libraries.clear();
-    } else if (event.kind == Event::Variable && contains(text, "=")) {
-        process.environment.emplace(text.substr(0, text.find('=')), text.substr(text.find('=') + 1));
-    } else if (event.kind == Event::Library && has_separator(text)) {
-        process.libraries.push_back(is_absolute(text) ? text : join_path(process.directory, text));
-    } else if (event.kind == Event::Limit) {
-        for (const Resource resource : all_resources)
-            if (names_of(resource).limits_item == text)
-                limit_on(resource, process.limits) = parse_number(event.text(2));
-    }
+    story.program.path = event.text(1);
+    story.program.loader = event.text(3);
+    story.stated_user = static_cast<unsigned>(event.number(5));
+    story.run.is_sanitized = event.number(6) != 0;
+    process.directory = event.text(2);
+    process.environment = named_values(record.list(event.text(7)));
+    process.libraries.clear();
+    for (const std::string& path : record.list(event.text(8)))
+        if (has_separator(path))
+            process.libraries.push_back(is_absolute(path) ? path : join_path(process.directory, path));
+    for (const std::string& path : process.libraries)
+        if (matches(file_name(path), "libasan.so*") || matches(file_name(path), "libclang_rt.asan*"))
+            story.run.sanitizer = path;
+    const Environment limits = named_values(words(value_of(record.texts, event.text(9)).value_or("")));
+    for (const Resource resource : all_resources)
+        if (const auto limit = value_of(limits, std::string(names_of(resource).limits_item)))
+            limit_on(resource, process.limits) = parse_number(*limit);
+}
+
+OpenClFailure failure_in(const WatchEvent& event) {
+    OpenClFailure failure{event.text(0), event.text(1), static_cast<int>(event.number(2))};
+    failure.is_build = has(words("clBuildProgram clCompileProgram clLinkProgram"), failure.call);
+    failure.particulars = named_values(words(event.text(3), "\n"));
+    failure.device = trim(failure.particulars["CL_DEVICE_NAME"]);
+    failure.particulars.erase("CL_DEVICE_NAME");
+    failure.options = event.text(4);
+    failure.log = trim(event.text(5).substr(0, longest_log));
+    return failure;
 }
 
 void take_call(const WatchEvent& event, ProgramRun& run) {
     const std::string driver = event.text(0);
-    const auto error = static_cast<int>(event.number(event.kind == Event::DevicesAsked ? 3 : 2));
     if (event.kind == Event::DriverLoaded)
         add_once(run.loaded_drivers, driver);
     else if (event.kind == Event::PropertyAsked)
@@ -101,16 +65,33 @@ void take_call(const WatchEvent& event, ProgramRun& run) {
     else if (event.kind == Event::ContextMade || event.kind == Event::KernelRan)
         add_once(event.kind == Event::ContextMade ? run.contexts : run.kernels, DeviceUse{driver, trim(event.text(1))});
     else if (event.kind == Event::DevicesAsked)
-        run.requests.push_back({driver, trim(event.text(1)), static_cast<uint64_t>(event.number(2)), error,
-                                static_cast<uint64_t>(event.number(4))});
-    else if (event.kind == Event::CallFailed && run.failures.size() < most_failures)
-        run.failures.push_back({driver, event.text(1), error, event.fields.size() > 3, trim(event.text(3)),
-                                event.text(4), trim(event.text(5).substr(0, longest_log))});
+        run.requests.push_back({driver, trim(event.text(1)), static_cast<uint64_t>(event.number(2)),
+                                static_cast<int>(event.number(3)), static_cast<uint64_t>(event.number(4))});
+    else if (event.kind == Event::CallFailed)
+        run.failures.push_back(failure_in(event));
     else
         return;
     run.ended_after_request = event.kind == Event::DevicesAsked;
     for (OpenClFailure& failure : run.failures)
         failure.was_survived |= event.kind == Event::ContextMade || event.kind == Event::KernelRan;
+    if (run.failures.size() > most_failures) { // What it got over goes first. Of the rest, the first is the cause.
+        const bool is_oldest_survived = run.failures.front().was_survived;
+        run.failures.erase(is_oldest_survived ? run.failures.begin() : run.failures.end() - 1);
+    }
+}
+
+void take_unfinished_call(const WatchedProcess& process, const UnfinishedCall& call, Story& story) {
+    story.run.unfinished_call = call.name;
+    for (const WatchEvent& event : process.events) {
+        if (event.kind == Event::DriverLoaded && (!call.driver || call.driver == event.number(1))) {
+            story.run.unfinished_driver = event.text(0);
+            story.unfinished_load.reset();
+        }
+        // Under a sanitizer, the request seems to come from that.
+        const bool is_loaders = event.text(1) == story.program.loader || story.run.is_sanitized;
+        if (event.kind == Event::Sought && !call.driver && is_loaders)
+            story.unfinished_load = LibraryRequest{event.text(0), event.text(1)};
+    }
 }
 
 /// ocl-icd counts each platform's GPUs, CPUs and devices in order to sort the platforms.
@@ -132,28 +113,40 @@ void drop_loaders_own_requests(std::vector<WatchEvent>& events) {
 
 } // namespace
 
-void read_story(const WatchRecord& record, Story& story) {
-    std::vector<WatchEvent> events = events_of_main_process(record, story.run.failed());
+void read_story(const WatchRecord& record, uint64_t command, Story& story) {
+    const std::optional<WatchedProcess> process = main_process(record, command, story.run);
+    if (!process)
+        return;
+    story.process_id = process->id;
+    story.run.own_status = process->status;
+    story.run.own_signal = process->signal;
+    std::vector<WatchEvent> events = process->events;
+    std::copy_if(record.events.begin(), record.events.end(), std::back_inserter(events),
+                 [](const WatchEvent& event) { return event.kind == Event::Mapped && event.process == 0; });
     story.later_requests = library_requests(events);
     // A driver may load a library, or ask itself, in the middle of the loader's three requests.
-    erase_where(events, [](const WatchEvent& event) {
-        return has(std::vector{Event::Sought, Event::Mapped, Event::Unloaded}, event.kind);
-    });
+    erase_where(events,
+                [](const WatchEvent& event) { return event.kind == Event::Sought || event.kind == Event::Mapped; });
     std::stable_partition(events.begin(), events.end(),
                           [](const WatchEvent& event) { return event.kind == Event::PropertyAsked; });
     drop_loaders_own_requests(events);
     for (const WatchEvent& event : events) {
-        take_setting(event, story);
         take_call(event, story.run);
-        if (event.kind == Event::SoughtLoader)
+        if (event.kind == Event::Setting) // A later moment replaces an earlier one.
+            take_setting(record, event, story);
+        else if (event.kind == Event::SoughtLoader)
             story.loader_requests.push_back({{event.text(0), event.text(1)}, event.number(2) != 0});
-        if (event.kind == Event::Exited)
-            story.run.own_status = static_cast<int>(event.number(0));
+        else if (event.kind == Event::DriverDeclined)
+            add_once(story.run.declined_drivers, event.text(0));
+        else if (event.kind == Event::NoPlatform)
+            add_once(story.run.calls_without_platform, event.text(0));
+        story.run.was_forked |= event.kind == Event::Forked;
+        story.run.saw_work_finish |= event.kind == Event::Waited;
     }
-    // A program may exit while another of its threads is in a call.
-    if (const auto call = record.unfinished_calls.find(events.empty() ? 0 : events.front().process);
-        call != record.unfinished_calls.end() && !story.run.own_status)
-        story.run.unfinished_call = call->second;
+    if (process->unfinished_call)
+        take_unfinished_call(*process, *process->unfinished_call, story);
+    if (story.run.was_forked && !story.run.saw_work_finish && process->unfinished_call)
+        story.run.kernels.clear(); // They were queued, and no thread was there to run them.
 }
 
 } // namespace icd

@@ -18,12 +18,12 @@ struct Story {
     Process process; ///< As it was when it asked.
     std::vector<LoaderRequest> loader_requests = {};
     std::vector<LibraryRequest> later_requests = {};
+    std::optional<LibraryRequest> unfinished_load = {}; ///< The loader was opening this when the process ended.
     uint64_t process_id = 0;
     unsigned stated_user = 0; ///< What the record says, which the process could have forged.
 };
 
-/// Of several processes that asked for OpenCL, it takes one that failed, or else the last of those that got furthest.
-/// Paths are as reported.
-void read_story(const WatchRecord& record, Story& story);
+/// Tells of the process that matters most. Paths are as reported. `command` is the id of the process that we started.
+void read_story(const WatchRecord& record, uint64_t command, Story& story);
 
 } // namespace icd

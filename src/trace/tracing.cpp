@@ -7,7 +7,7 @@
 #include "discover/classify.h"
 #include "discover/discover.h"
 #include "discover/process.h"
-#include "formats/elf.h"
+
 #include "knowledge/programs.h"
 #include "os/files.h"
 #include "os/interrupts.h"
@@ -18,55 +18,12 @@
 #include "probe/watch_session.h"
 #include "query/loaders.h"
 #include "query/variables.h"
+#include "trace/program_settings.h"
 #include "trace/program_story.h"
+#include "trace/unseen_code.h"
 
 namespace icd {
 namespace {
-
-constexpr size_t most_unwatched = 16;
-
-std::optional<Unwatched::Reason> why_unwatchable(const SystemView& view, const std::string& path,
-                                                 watcher::Escape escape) {
-    const FileInfo info = view.disk.status(path);
-    const auto bytes = view.disk.open(path);
-    const auto elf = bytes ? ElfFile::parse(*bytes) : std::nullopt;
-    if (info.kind != FileKind::Regular) // A search of PATH tries many.
-        return std::nullopt;
-    const bool has_capabilities =
-        os::read_attributes(view.disk.real_path(path)).value_or(Attributes()).count("security.capability") > 0;
-    if (((info.mode & 04000) != 0 && info.owner != view.process.user.id) ||
-        ((info.mode & 02000) != 0 && info.group != view.process.user.group) ||
-        (has_capabilities && !view.process.elevated))
-        return Unwatched::SetUser;
-    if (escape != watcher::Escape::None)
-        return escape == watcher::Escape::OtherAccount ? Unwatched::OtherAccount
-               : escape == watcher::Escape::OtherFiles ? Unwatched::OtherFiles
-                                                       : Unwatched::ClearedEnvironment;
-    if (!elf)
-        return std::nullopt;
-    if (elf->architecture() != view.host.architecture)
-        return Unwatched::OtherArchitecture;
-    if (elf->interpreter().empty() && !starts_with(elf->soname(), "ld-"))
-        return Unwatched::Static;
-    return contains(elf->interpreter(), "musl") ? std::optional(Unwatched::Musl) : std::nullopt;
-}
-
-std::vector<Unwatched> find_unwatched(const SystemView& view, const std::string& first, const WatchRecord& record) {
-    std::vector<Unwatched> unwatched;
-    const auto consider = [&](const std::string& name, const std::string& where, watcher::Escape escape) {
-        const std::string path = has_separator(name) ? os::absolute_path(name, where)
-                                                     : os::find_program(name, where.empty() ? "/bin:/usr/bin" : where);
-        if (const auto reason = unwatched.size() < most_unwatched ? why_unwatchable(view, path, escape) : std::nullopt)
-            unwatched.push_back({*reason, path});
-    };
-    consider(first, has_separator(first) ? "" : view.process.variable("PATH").value_or(""), watcher::Escape::None);
-    for (const WatchEvent& event : record.events)
-        if (event.kind == watcher::Event::Executed)
-            consider(event.text(0), event.text(1), static_cast<watcher::Escape>(event.number(2)));
-    if (record.overflowed || (record.processes == 0 && unwatched.empty()))
-        unwatched.push_back({record.overflowed ? Unwatched::RecordFull : Unwatched::NoWatcher, first});
-    return unwatched;
-}
 
 /// On Windows: the program that loaded a loader, and the drivers that came after it.
 void read_dll_events(const SystemView& view, const std::vector<LibraryRequest>& events, Story& story) {
@@ -116,7 +73,7 @@ Story run_program(const SystemView& view, const Strings& words, os::Attachment a
     os::Command command{words, {}};
     std::optional<WatchSession> session;
     if (WatchSession::is_possible())
-        command.environment["LD_AUDIT"] = session.emplace(false).audit_list(view.process.environment);
+        command.environment["LD_PRELOAD"] = session.emplace(false).preload_list(view.process.environment);
     if (os::family() == os::Family::Windows)
         attachment.observer = [&](const Observation& seen) {
             if (seen.request && dlls.size() < 4096)
@@ -128,29 +85,34 @@ Story run_program(const SystemView& view, const Strings& words, os::Attachment a
         throw UsageError(format("cannot run {}: {}", words.front(), end.reason));
     story.run.command = words;
     story.run.was_stopped = end.how == os::Termination::TimedOut || os::was_interruption_caught();
-    story.run.status = end.how == os::Termination::Exited ? std::optional(end.status) : std::nullopt;
+    story.run.status = end.how == os::Termination::Exited || (end.status != 0 && end.reason.empty())
+                           ? std::optional(end.status)
+                           : std::nullopt;
     story.run.signal = end.reason;
+    story.run.was_interrupted = os::died_of_interruption(end);
     os::forget_interruption(); // It was meant for the program. The next one ends us.
     if (attachment.observer) {
         read_dll_events(view, dlls, story);
         return story;
     }
     const WatchRecord record = session ? session->read() : WatchRecord();
-    read_story(record, story);
+    read_story(record, end.process, story);
+    story.run.is_still_running = !story.run.was_stopped && !story.run.own_status && story.run.own_signal.empty() &&
+                                 story.process_id != 0 &&
+                                 os::real_path(format("/proc/{}/exe", story.process_id)) == story.program.path;
+    if (story.program.loader.empty() && story.loader_requests.empty())
+        find_start_without_loader(view, record, story);
     if (session && view.process.elevated && !story.program.path.empty())
         lower_rights_to_choosers(session->accounts_taken(), story);
-    story.run.is_still_running = !story.run.was_stopped && !story.run.own_status && story.process_id != 0 &&
-                                 os::real_path(format("/proc/{}/exe", story.process_id)) == story.program.path;
     story.run.unwatched = find_unwatched(view, words.front(), record);
-    if (!story.program.path.empty()) // Ours must not reach the probes.
-        story.process.environment =
-            changed(story.process.environment, {{"LD_AUDIT", view.process.variable("LD_AUDIT")}});
+    if (!session && story.run.unwatched.empty())
+        story.run.unwatched = {{Unwatched::NoWatcher, words.front()}};
     return story;
 }
 
 std::vector<FailedLoad> failures_to_get_a_loader(const Facts& facts, const Story& story) {
     SystemView view(facts.request, story.process);
-    std::vector<FailedLoad> failures;
+    std::vector<FailedLoad> failures = story.program.loader_failures;
     for (const auto& [request, is_linked] : story.loader_requests) {
         // A function that it lacks does no harm until it is called.
         if (const auto failure = is_linked && story.run.failed()
@@ -173,12 +135,16 @@ std::vector<FailedLoad> failures_to_get_a_loader(const Facts& facts, const Story
 }
 
 void use_real_paths(const std::string& directory, ProgramRun& run) {
-    const auto resolve = [&](std::string& path) { path = os::real_path(os::absolute_path(path, directory)); };
+    const auto resolve = [&](std::string& path) {
+        path = path.empty() ? path : os::real_path(os::absolute_path(path, directory));
+    };
     std::for_each(run.loaded_drivers.begin(), run.loaded_drivers.end(), resolve);
     const auto resolve_each = [&](auto& items) {
         for (auto& item : items)
             resolve(item.driver);
     };
+    std::for_each(run.declined_drivers.begin(), run.declined_drivers.end(), resolve);
+    resolve(run.unfinished_driver);
     resolve_each(run.requests);
     resolve_each(run.contexts);
     resolve_each(run.kernels);
@@ -196,12 +162,27 @@ void stand_in_for_lost_entries(Story& story, Request& request) {
     append(request.candidates, story.run.loaded_drivers);
 }
 
+/// What the dynamic linker did for the program, it must do for the probes.
+void follow_the_linker(const Request& request, Story& story) {
+    for (const auto& [sought, is_linked] : story.loader_requests)
+        for (const std::string& user : {sought.requester, story.program.path})
+            for (const std::string& folder : SystemView(request, story.process).linker->rpath_of(user))
+                if (any_of(story.run.loaded_drivers, [&](const std::string& driver) {
+                        return os::real_path(parent_of(driver)) == os::real_path(folder);
+                    }))
+                    add_once(story.process.inherited_rpath, folder);
+    if (const auto& load = story.unfinished_load)
+        story.run.unfinished_driver =
+            SystemView(request, story.process).linker->find_for(load->requester, load->name).path;
+}
+
 } // namespace
 
 Facts trace_program(Request request, const Strings& command, os::Attachment attachment) {
     const SystemView own(request, describe_own_process());
     Story story = run_program(own, command, std::move(attachment));
     Program& program = story.program;
+    follow_the_linker(request, story);
     use_real_paths(story.process.directory, story.run);
     for (const std::string& name : relevant_variables())
         if (const auto value = story.process.variable(name); value && value != own.process.variable(name))
@@ -221,6 +202,7 @@ Facts trace_program(Request request, const Strings& command, os::Attachment atta
     Strings files{program.path};
     append(files, story.process.libraries);
     program.known_as = identify_program(files);
+    read_program_settings(own.disk, story.process, files, command, program);
     program.path = program.path.empty() ? command.front() : program.path;
     program.has_built_in_loader = facts.program && facts.program->has_built_in_loader;
     program.loader_failures = failures_to_get_a_loader(facts, story);

@@ -1,9 +1,8 @@
 #include "wording/probe_phrases.h"
 
 #include "base/ranges.h"
+#include "knowledge/opencl_errors.h"
 #include "wording/phrases.h"
-
-#include <CL/cl_ext.h>
 
 namespace icd {
 namespace {
@@ -49,23 +48,8 @@ std::string phrase_for(Restraint restraint, const Library& library) {
 } // namespace
 
 std::string error_name(int error) {
-#define NAMED(code) {code, #code}
-    static const std::map<int, std::string_view> names{
-        NAMED(CL_DEVICE_NOT_FOUND), NAMED(CL_DEVICE_NOT_AVAILABLE), NAMED(CL_COMPILER_NOT_AVAILABLE),
-        NAMED(CL_MEM_OBJECT_ALLOCATION_FAILURE), NAMED(CL_OUT_OF_RESOURCES), NAMED(CL_OUT_OF_HOST_MEMORY),
-        NAMED(CL_PROFILING_INFO_NOT_AVAILABLE), NAMED(CL_BUILD_PROGRAM_FAILURE), NAMED(CL_MAP_FAILURE),
-        NAMED(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST), NAMED(CL_LINKER_NOT_AVAILABLE),
-        NAMED(CL_LINK_PROGRAM_FAILURE), NAMED(CL_INVALID_VALUE), NAMED(CL_INVALID_DEVICE_TYPE),
-        NAMED(CL_INVALID_PLATFORM), NAMED(CL_INVALID_DEVICE), NAMED(CL_INVALID_CONTEXT),
-        NAMED(CL_INVALID_QUEUE_PROPERTIES), NAMED(CL_INVALID_COMMAND_QUEUE), NAMED(CL_INVALID_MEM_OBJECT),
-        NAMED(CL_INVALID_BINARY), NAMED(CL_INVALID_BUILD_OPTIONS), NAMED(CL_INVALID_PROGRAM),
-        NAMED(CL_INVALID_PROGRAM_EXECUTABLE), NAMED(CL_INVALID_KERNEL_NAME), NAMED(CL_INVALID_KERNEL),
-        NAMED(CL_INVALID_ARG_SIZE), NAMED(CL_INVALID_KERNEL_ARGS), NAMED(CL_INVALID_WORK_GROUP_SIZE),
-        NAMED(CL_INVALID_WORK_ITEM_SIZE), NAMED(CL_INVALID_EVENT), NAMED(CL_INVALID_OPERATION),
-        NAMED(CL_INVALID_BUFFER_SIZE), NAMED(CL_INVALID_GLOBAL_WORK_SIZE), NAMED(CL_PLATFORM_NOT_FOUND_KHR)};
-#undef NAMED
-    const auto found = names.find(error);
-    return found == names.end() ? format("error {}", error) : format("{} ({})", found->second, error);
+    const OpenClError* known = find_opencl_error(error);
+    return known && !known->name.empty() ? format("{} ({})", known->name, error) : format("error {}", error);
 }
 
 std::string_view name_of(Operation operation) {

@@ -12,7 +12,7 @@ std::string_view phrase_for(Unwatched::Reason reason) {
     switch (reason) {
     case Unwatched::Static: return "it is linked statically";
     case Unwatched::SetUser: return "it is set-uid, or gains other rights as it starts";
-    case Unwatched::Musl: return "it uses musl, which has no interface for that";
+    case Unwatched::Musl: return "it uses musl, and the watcher follows only glibc";
     case Unwatched::OtherArchitecture: return "it is built for another word size or processor";
     case Unwatched::ClearedEnvironment: return "it was started with a cleared environment";
     case Unwatched::OtherAccount: return "it was started under another account";

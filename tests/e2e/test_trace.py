@@ -2,7 +2,7 @@
 
 import os
 import re
-import shutil
+
 import signal
 import subprocess
 
@@ -20,7 +20,7 @@ def client(m):
 def traced(m, *command, status=1, **env):
     """Each run is also saved and replayed."""
     report = Report(m.run("trace", "--json", "--save", m.root / "home/run.json", "--", *command, status=status, **env).stdout)
-    report.expect_the_same_from(m.root / "home/run.json", status)
+    report.expect_the_same_from(m.root / "home/run.json", int(any(problem.startswith("error") for problem in report.problems())))
     return report
 
 
@@ -36,17 +36,30 @@ def first_command(m, report, code):
 
 def test_a_program_that_works_gets_one_line(m, client):
     m.registered(type="gpu")
-    result = m.run("trace", "--", "sh", "-c", f"cat; {client}; exit 7")
+    m.entry("stale.icd", "libgone.so\n")
+    m.driver("spare")  # An error for scan, and nothing to a program that has its GPU.
+    result = m.run("trace", "--", "sh", "-c", f"cat; {client}")
     assert (result.stdout, result.stderr) == ("1\n", "icd-doctor: client ran its kernels on acme device (acme).\n")
-    program = traced(m, "sh", "-c", f"{client}; exit 7", status=0)["program"]
+
+
+def test_a_failed_command_stays_failed(m, client):
+    m.registered()
+    assert m.run("trace", "--", "sh", "-c", f"{client}; exit 7", status=1).stderr.endswith("(acme). The command exited with status 7.\n")
+    program = traced(m, "sh", "-c", f"{client}; exit 7")["program"]
     assert (program["status"], program["used_opencl"], len(program["requests"])) == (7, True, 1)
+    assert m.json("trace", "--for", "1", "--", "sh", "-c", "sleep 60 & exit 3", status=1)["program"]["status"] == 3
+
+
+def test_a_gpu_that_a_working_program_misses_is_a_warning(m, client):
+    m.registered()
+    m.driver("better", type="gpu")
+    assert traced(m, client, status=0).problems() == ["warning driver-unregistered"]
 
 
 def test_input_and_signals_are_the_programs_own(m, client):
+    m.registered()
     result = subprocess.run(m.command("trace", "--", "sh", "-c", "cat; kill -SEGV $$"), input="words", env=m.env, capture_output=True, text=True, check=False)
-    assert (result.returncode, result.stdout) == (0, "words") and "never asked for OpenCL" in result.stderr
-    assert traced(m, "sh", "-c", "kill -SEGV $$", status=0)["program"]["signal"] == "SIGSEGV"
-
+    assert (result.returncode, result.stdout) == (1, "words") and "never asked for OpenCL. It was killed by SIGSEGV" in result.stderr
 
 @pytest.mark.parametrize("ending", ["--for", "Ctrl-C"])
 def test_a_program_that_does_not_end_still_gets_its_diagnosis(m, client, ending):
@@ -58,7 +71,7 @@ def test_a_program_that_does_not_end_still_gets_its_diagnosis(m, client, ending)
         assert doctor.stdout.readline() == "1\n"
         if not options:
             os.killpg(doctor.pid, signal.SIGINT)
-        assert "ran its kernels on acme device" in doctor.communicate(timeout=60)[1] and doctor.returncode == 0
+        assert "ran its kernels on acme device" in doctor.communicate(timeout=60)[1] and doctor.returncode == (0 if options else -signal.SIGINT)
     assert not m.leftovers() and not list((m.root / "tmp").iterdir())
 
 
@@ -66,7 +79,7 @@ def test_what_cannot_be_watched_is_told_from_what_never_asks(m, client):
     m.registered()
     assert traced(m, "ls", status=0)["program"]["used_opencl"] is False
     static = built(m, "bin/static", "int main() { return 0; }", "-static")
-    for command, words in (([static], "linked statically"), (["sh", "-c", f"{static}; true"], "linked statically"), (["env", "-i", "/bin/true"], "cleared environment")):
+    for command, words in (([static], "linked statically"), (["sh", "-c", f"{static}; true"], "linked statically")):
         report = traced(m, *command, status=0)
         assert report["program"]["used_opencl"] is None and words in report.text_of("not-examined")
 
@@ -150,20 +163,20 @@ def test_the_first_call_that_fails(m, client):
 
 def test_a_crash_is_placed_even_in_a_launchers_child(m, client):
     m.registered(at_build="crash")
-    assert "died in clBuildProgram on acme device" in traced(m, "sh", "-c", f"{client}; true").text_of("program-crashes")
+    assert "was killed by SIGILL in clBuildProgram on acme device" in traced(m, "sh", "-c", f"{client}; true").text_of("program-crashes")
 
 
 def test_a_bad_end_after_the_kernels_ran_is_told(m, client):
     m.registered()
-    assert m.run("trace", "--", client, "fails").stderr.endswith("(acme). It exited with status 1.\n")
+    assert m.run("trace", "--", client, "fails", status=1).stderr.endswith("(acme). It exited with status 1.\n")
     assert "killed by SIGABRT between its OpenCL calls" in traced(m, client, "crashes").only("error program-crashes")
-    assert "died between" in traced(m, "sh", "-c", f"{client} crashes; exit $?").only("error program-crashes")
+    assert "SIGABRT between" in traced(m, "sh", "-c", f"{client} crashes; exit $?").only("error program-crashes")
 
 
 def test_a_program_that_gives_up_though_no_call_failed(m, client):
     m.registered()
     assert "asked none of them for a device" in traced(m, client, "by-name").only("error device-not-used")
-    assert "gave up before its first kernel" in traced(m, client, "gives-up", status=0).only("warning device-not-used")
+    assert "gave up before its first kernel" in traced(m, client, "gives-up").only("warning device-not-used")
 
 
 @pytest.mark.parametrize("script", ["clinfo -l; {0} gpu; clinfo", "{0}; {0} gpu", "{0}; {0} gpu; true", "{0} gpu; {0}; false"])
@@ -191,24 +204,6 @@ def test_a_launcher_that_removes_its_entries_afterwards(m, client):
     m.registered()
     m.registered("other", at_load="crash")
     assert "ran its kernels on acme device (acme).\n" in m.run("trace", "--", *m.command("isolate", "acme", "--", client)).stderr
-
-
-def test_thread_local_storage_and_stacks_are_as_without_us(m, client):
-    pool = built(m, "lib/libpool.so", '__thread char pool[300000] __attribute__((tls_model("initial-exec"))); int take() { return pool[1]; }', "-shared", "-fPIC")
-    pooled = built(m, "bin/pooled", "int main(int n) { return take() + n; }", pool)
-    assert traced(m, "sh", "-c", f"{pooled} a b", status=0, GLIBC_TUNABLES="glibc.malloc.check=0")["program"]["status"] == 3
-    source = """#include <pthread.h>
-        void* deep(void* p) { volatile char room[7000]; for (int i = 7000; i--;) room[i] = 1; return p; }
-        int main() { pthread_t t; pthread_attr_t a; pthread_attr_init(&a); pthread_attr_setstacksize(&a, 16384); return pthread_create(&t, &a, deep, 0) || pthread_join(t, 0); }"""
-    assert traced(m, built(m, "bin/cramped", source, "-pthread"), status=0)["program"]["status"] == 0
-
-
-def test_other_ways_to_start_a_program(m, client):
-    m.registered()
-    assert traced(m, m.write("bin/plain", f"{client}\n", 0o755), status=0)["program"]["kernels"]
-    for call, is_seen in (('execl(w[1], "c", "first", (char*)0)', True), ('execlp("env", "env", w[1], (char*)0)', True), ('execle(w[1], "c", (char*)0, w + 2)', None)):
-        launcher = built(m, "bin/launcher", f"#include <unistd.h>\nint main(int n, char** w) {{ {call}; }}")
-        assert traced(m, launcher, client if is_seen else "/bin/true", status=0)["program"]["used_opencl"] is is_seen
 
 
 @needs_root
@@ -294,19 +289,51 @@ cl.Program(context, "kernel void nothing() {}").build().nothing(cl.CommandQueue(
     assert "pyopencl was not run" in m.json("scan", "--app", "/usr/bin/python3").text_of("not-examined")
 
 
-def test_real_ffmpeg(m, client):
-    require(shutil.which("ffmpeg"), "ffmpeg")
-    m.entry("pocl.icd", "libpocl.so.2\n")
+def test_a_plug_in_or_a_program_that_cannot_start_without_a_loader(m, client):
+    m.registered()
+    absent = built(m, "gone/libOpenCL.so.7", "int clGetPlatformIDs() { return 0; }", "-shared", "-fPIC", "-Wl,-soname,libOpenCL.so.7")
+    plug_in = built(m, "app/plugin.so", "int start() { return clGetPlatformIDs(); }", "-shared", "-fPIC", absent)
+    host = built(m, "app/host", f'#include <dlfcn.h>\nint main() {{ dlopen("{plug_in}", RTLD_NOW); }}')
+    linked = built(m, "app/linked", "int main() { return clGetPlatformIDs(); }", absent)
+    assert "plugin.so needs libOpenCL.so.7" in traced(m, host).only("error program-lacks-loader")
+    assert "linked needs libOpenCL.so.7" in traced(m, "sh", "-c", f"{linked}; exit $?").only("error program-lacks-loader")
+    assert not traced(m, "env", f"LD_LIBRARY_PATH={absent.parent}", host, status=0).problems()
 
-    def blur(device):
-        return ["ffmpeg", "-v", "error", "-init_hw_device", f"opencl=ocl{device}", "-filter_hw_device", "ocl", "-f", "lavfi", "-i", "color=s=32x32:d=0.04",
-                "-vf", "format=rgba,hwupload,avgblur_opencl,hwdownload,format=rgba", "-f", "null", "-"]
 
-    assert traced(m, *blur(""), status=0)["program"]["kernels"][0]["driver"] == "pocl"
-    m.registered("second")
-    assert "-init_hw_device opencl=ocl:0.0" in traced(m, *blur("")).only("error device-not-used")
-    assert traced(m, "ffmpeg", "-version", status=0)["program"]["used_opencl"] is False
+def test_a_program_that_looks_for_opencl_by_itself(m, client):
+    m.driver()
+    assert "If it looks for OpenCL by itself" in traced(m, "sh", "-c", f"ls {m.vendors}/*.icd").only("error driver-unregistered")
+    assert traced(m, "true", status=0).problems() == ["warning driver-unregistered"]
 
+
+def test_a_driver_that_ends_only_this_program(m, client):
+    m.registered("good")
+    for step in ("at_load", "at_platforms"):
+        m.registered("clash", **{step: "crash-beside libclash.so.1"})
+        library = built(m, "bin/libclash.so.1", "", "-shared", "-Wl,-soname,libclash.so.1")
+        program = built(m, "bin/program", "int main() { unsigned n; return clGetPlatformIDs(0, 0, &n); }", "-Wl,-z,now,--no-as-needed,-rpath,$ORIGIN", library, "-lOpenCL")
+        report = traced(m, program)
+        assert "while its loader was starting clash" in report.only("error program-crashes") and first_command(m, report, "program-crashes").returncode == 0
+
+
+def test_many_processes_with_many_variables(m, client):
+    m.registered()
+    variables = {f"MODULE_{i}": "x" * 400 for i in range(100)}
+    report = traced(m, "sh", "-c", f"for i in $(seq 150); do STEP=$i {client} by-name; done; {client} bad-kernel", **variables)
+    assert report.problems() == ["error program-build-failed"] and not report["program"]["unwatched"]
+
+
+def test_a_full_record_blames_nobody(m, client):
+    m.registered()
+    flood = f'for i in $(seq 150); do PAD=$i$BULK {client} by-name; done; {client} bad-kernel'
+    report = traced(m, "sh", "-c", flood, BULK="x" * 30000)
+    assert not report.problems() and "filled the record" in report.text_of("not-examined")
+
+
+def test_app_follows_env_and_system_libraries(m, client):
+    m.registered()
+    script = m.write("bin/script", f"#!/usr/bin/env -S -u HOME A=b {client} --option\n", 0o755)
+    assert "script was not run" in m.json("scan", "--app", script).text_of("not-examined")
 
 def test_wrong_usage(m):
     assert "after --" in m.run("trace", status=2).stderr

@@ -1,75 +1,84 @@
-// Reports what a program asks of each driver, and what it gets.
+// Reports what a program gets from each driver. A launch or an argument costs one look in a table.
 #pragma once
 
-#include "carried/watcher/record.h"
-
-#include <CL/cl_icd.h>
+#include "carried/watcher/handles.h"
+#include "carried/watcher/report.h"
 
 namespace icd::watcher {
 
-struct WatchedDriver {
-    const char* path;
-    cl_icd_dispatch real;
-};
-
-/// Marks this thread as inside a call, for as long as it lives.
-class InCall {
-public:
-    explicit InCall(Call call);
-    ~InCall();
-
-private:
-    int32_t* threads_;
-};
-
-template <Call>
-struct Returned {};
-
-// What is worth noting once a call has returned. Each is given the result, the error and then the arguments.
-
-void after(Returned<Call::clGetDeviceIDs>, const WatchedDriver& driver, cl_int result, cl_int error,
-           cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id* devices, cl_uint* count);
-void after(Returned<Call::clGetDeviceInfo>, const WatchedDriver& driver, cl_int result, cl_int error,
-           cl_device_id device, cl_device_info property, size_t room, void* value, size_t* size);
-
-void note_context(const WatchedDriver& driver, cl_context context, cl_device_id device);
 void note_request(const WatchedDriver& driver, cl_platform_id platform, cl_device_type type, cl_int error,
                   cl_uint count, bool takes);
-void note_queue(cl_command_queue queue, cl_device_id device);
+void note_context(WatchedDriver& driver, cl_context context, cl_device_id device);
 void note_launch(const WatchedDriver& driver, cl_command_queue queue);
-void note_failure(const WatchedDriver& driver, Call call, cl_int error);
-void note_failed_build(const WatchedDriver& driver, Call call, cl_int error, cl_program program, cl_device_id device,
-                       const char* options);
+void note_buffer(const WatchedDriver& driver, cl_context context, cl_mem buffer, size_t size);
+
+template <Call Which, Call... These>
+constexpr bool is_one_of = ((Which == These) || ...);
+
+/// The argument at this place in the call's list.
+template <size_t Place, class First, class... Rest>
+auto argument(First first, Rest... rest) {
+    if constexpr (Place == 0)
+        return first;
+    else
+        return argument<Place - 1>(rest...);
+}
+
+/// A query fails in the normal course of things, so it counts as a request either way.
+template <Call Which>
+constexpr bool is_request =
+    is_one_of<Which, Call::clGetDeviceIDs, Call::clGetDeviceInfo, Call::clCreateContextFromType>;
+
+template <Call Which, class... Arguments>
+void after_request(const WatchedDriver& driver, [[maybe_unused]] cl_int error, Arguments... all) {
+    if constexpr (Which == Call::clGetDeviceIDs) {
+        const cl_uint* count = argument<4>(all...);
+        const cl_uint found = error != CL_SUCCESS ? 0 : count ? *count : 1;
+        note_request(driver, argument<0>(all...), argument<1>(all...), error, found, argument<3>(all...) != nullptr);
+    } else if constexpr (Which == Call::clCreateContextFromType) {
+        note_request(driver, platform_in(argument<0>(all...)), argument<1>(all...), error, error == CL_SUCCESS, true);
+    } else {
+        report(Event::PropertyAsked, {driver.path, int64_t{argument<1>(all...)}});
+    }
+}
 
 template <Call Which, class Result, class... Arguments>
-void after(Returned<Which>, const WatchedDriver& driver, [[maybe_unused]] Result result, cl_int error,
-           Arguments... arguments) {
-    const auto with_arguments = [&](auto note) { note(arguments...); };
-    if constexpr (Which == Call::clBuildProgram || Which == Call::clCompileProgram) {
-        with_arguments([&](cl_program program, cl_uint, const cl_device_id* devices, const char* options, auto...) {
-            if (error != CL_SUCCESS)
-                note_failed_build(driver, Which, error, program, devices ? *devices : nullptr, options);
-        });
-    } else if constexpr (Which == Call::clLinkProgram) {
-        with_arguments([&](cl_context, cl_uint, const cl_device_id* devices, const char* options, auto...) {
-            if (error != CL_SUCCESS)
-                note_failed_build(driver, Which, error, result, devices ? *devices : nullptr, options);
-        });
-    } else if constexpr (Which == Call::clCreateContextFromType) {
-        with_arguments([&](auto, cl_device_type type, auto...) {
-            note_request(driver, nullptr, type, error, error == CL_SUCCESS ? 1 : 0, true);
-        });
-        if (error == CL_SUCCESS)
-            note_context(driver, result, nullptr);
-    } else if (error != CL_SUCCESS) {
-        note_failure(driver, Which, error);
+void after_success([[maybe_unused]] WatchedDriver& driver, [[maybe_unused]] Result result,
+                   [[maybe_unused]] Arguments... all) {
+    [[maybe_unused]] const auto first = argument<0>(all...);
+    if constexpr (is_one_of<Which, Call::clEnqueueNDRangeKernel, Call::clEnqueueTask>) {
+        note_launch(driver, first);
+    } else if constexpr (is_one_of<Which, Call::clSetKernelArg, Call::clSetKernelArgSVMPointer>) {
+        if (uint64_t* set = kernels.find(first); set && argument<1>(all...) < 64)
+            *set |= uint64_t{1} << argument<1>(all...);
     } else if constexpr (Which == Call::clCreateContext) {
-        with_arguments(
-            [&](auto, cl_uint, const cl_device_id* devices, auto...) { note_context(driver, result, *devices); });
-    } else if constexpr (Which == Call::clCreateCommandQueue || Which == Call::clCreateCommandQueueWithProperties) {
-        with_arguments([&](auto, cl_device_id device, auto...) { note_queue(result, device); });
-    } else if constexpr (Which == Call::clEnqueueNDRangeKernel || Which == Call::clEnqueueTask) {
-        with_arguments([&](cl_command_queue queue, auto...) { note_launch(driver, queue); });
+        note_context(driver, result, *argument<2>(all...));
+    } else if constexpr (Which == Call::clCreateContextFromType) {
+        note_context(driver, result, nullptr);
+    } else if constexpr (is_one_of<Which, Call::clCreateCommandQueue, Call::clCreateCommandQueueWithProperties>) {
+        queues.put(result, {argument<1>(all...), false});
+    } else if constexpr (Which == Call::clCreateKernel) {
+        kernels.put(result, 0);
+    } else if constexpr (Which == Call::clCreateKernelsInProgram) {
+        const cl_uint* made = argument<3>(all...);
+        for (cl_uint i = 0; argument<2>(all...) && i < (made ? *made : argument<1>(all...)); ++i)
+            kernels.put(argument<2>(all...)[i], 0);
+    } else if constexpr (Which == Call::clCloneKernel) {
+        kernels.forget(result); // A released kernel's address comes back.
+    } else if constexpr (Which == Call::clCreateBuffer) {
+        note_buffer(driver, first, result, argument<2>(all...));
+    } else if constexpr (Which == Call::clCreateBufferWithProperties) {
+        note_buffer(driver, first, result, argument<3>(all...));
+    } else if constexpr (is_one_of<Which, Call::clRetainMemObject, Call::clReleaseMemObject>) {
+        KnownBuffer* buffer = large_buffers.find(first);
+        if (buffer && (Which == Call::clRetainMemObject ? ++buffer->references : --buffer->references) == 0)
+            large_buffers.forget(first);
+    } else if constexpr (is_one_of<Which, Call::clFinish, Call::clWaitForEvents>) {
+        if (has_inherited_opencl())
+            report(Event::Waited, {});
+    } else if constexpr (is_one_of<Which, Call::clEnqueueReadBuffer, Call::clEnqueueMapBuffer>) {
+        if (has_inherited_opencl() && argument<2>(all...) == CL_TRUE)
+            report(Event::Waited, {});
     }
 }
 

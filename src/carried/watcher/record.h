@@ -7,6 +7,11 @@
 namespace icd::watcher {
 
 constexpr const char* library_name = "icd-doctor-watcher.so";
+// LD_PRELOAD names this link to it. AddressSanitizer stops a program whose first library lacks "libasan.so" in its
+// name, and its static form stops one that has mapped such a file. The watcher replaces no allocator, so it may come
+// first.
+constexpr const char* preloaded_name = "icd-doctor-watcher-before-libasan.so";
+
 constexpr const char* record_name = "private/record"; ///< Below the library's folder.
 constexpr size_t record_size = 4 << 20;
 
@@ -22,33 +27,38 @@ constexpr char field_mark = '\x1f';
 
 /// Each with its fields.
 enum class Event : char {
-    Sought = 's',       ///< A library's name, and the file that asks for it.
-    Mapped = 'm',       ///< A library's path.
-    Unloaded = 'u',     ///< A library's path.
-    SoughtLoader = 'o', ///< The same as Sought, for a loader's name, and whether that file is linked to it.
-    Executed = 'x',     ///< A program, the PATH or directory to find it by, and an Escape. It is of no one process.
+    // These are of no one process, so a thousand processes cost no more than one.
+    Text = 't',     ///< Its id, and the text. A list is a text that holds ids.
+    Executed = 'x', ///< A program, the PATH or directory to find it by, its LD_LIBRARY_PATH, and an Escape.
+    Opened = 'O',   ///< A library's name, the file that asks for it, LD_LIBRARY_PATH, and the program.
 
-    // Each of these begins with a Moment.
-    Setting = 'p',  ///< The program, its directory, the loader that it called, its process id and its effective user.
-    Variable = 'v', ///< NAME=value.
-    Library = 'l',  ///< The path of one that is loaded.
-    Limit = 'r',    ///< Its name in limits.conf, and its soft limit or -1.
+    Sought = 's',       ///< A library's name, and the file that asks for it, once the process has asked for OpenCL.
+    Mapped = 'm',       ///< A library's path. Until the process has asked, this is of no one process either.
+    SoughtLoader = 'o', ///< The same as Sought, for a loader's name, and whether that file is linked to it.
+    /// A Moment, the program, its directory, the loader that it called, its process id, its effective user, whether it
+    /// has AddressSanitizer, the lists of its variables and libraries, and the text of its soft limits.
+    Setting = 'p',
+    Forked = 'F',     ///< The process that had started OpenCL before the fork, and this one's id.
+    Waited = 'w',     ///< A forked process has seen work finish.
+    NoPlatform = 'n', ///< The call that named none.
 
     // Each of these begins with the driver's path.
-    DriverLoaded = 'd',
-    DevicesAsked = 'q',  ///< The platform, the type, the error, the count, whether it took them, and a serial number.
-    PropertyAsked = 'i', ///< Its number.
-    ContextMade = 'c',   ///< The device.
-    KernelRan = 'k',     ///< The device.
-    CallFailed = 'f',    ///< The call and the error. For a build, the device, the options and the log too.
+    DriverLoaded = 'd',   ///< The number by which a Mark knows it.
+    DriverDeclined = 'D', ///< It listed no platform.
+    DevicesAsked = 'q',   ///< The platform, the type, the error, the count, whether it took them, and a serial number.
+    PropertyAsked = 'i',  ///< Its number.
+    ContextMade = 'c',    ///< The device.
+    KernelRan = 'k',      ///< The device.
+    CallFailed = 'f',     ///< The call, the error, lines of NAME=value, and a build's options and log.
 
-    Exited = 'e', ///< The status.
+    Exited = 'e', ///< The status, and whether the thread that exits is inside a call.
+    Reaped = 'E', ///< The status and the signal, as its parent learned them.
 };
 
 enum class Moment { SeekingLoader, AskingForPlatforms };
 
 /// Why a program that is about to be run will not report.
-enum class Escape { None, ClearedEnvironment, OtherAccount, OtherFiles };
+enum class Escape { None, OtherAccount, OtherFiles };
 
 // The calls that are watched, each with the version of OpenCL that gave it its place in a dispatch table.
 // clang-format off
@@ -64,30 +74,44 @@ enum class Escape { None, ClearedEnvironment, OtherAccount, OtherFiles };
     EACH(clCreateSubBuffer, 11) EACH(clEnqueueReadBufferRect, 11) EACH(clEnqueueWriteBufferRect, 11) \
     EACH(clEnqueueCopyBufferRect, 11) EACH(clEnqueueFillBuffer, 12) EACH(clCreateFromGLTexture, 12) \
     EACH(clWaitForEvents, 10) EACH(clFinish, 10) EACH(clCreateImage, 12) EACH(clCompileProgram, 12) \
-    EACH(clLinkProgram, 12) EACH(clCreateCommandQueueWithProperties, 20) EACH(clCreateProgramWithIL, 21)
+    EACH(clLinkProgram, 12) EACH(clCreateCommandQueueWithProperties, 20) EACH(clCreateProgramWithIL, 21) \
+    EACH(clRetainMemObject, 10) EACH(clReleaseMemObject, 10) EACH(clSetKernelArgSVMPointer, 20) \
+    EACH(clCloneKernel, 21) EACH(clGetKernelSubGroupInfo, 21) EACH(clCreateBufferWithProperties, 30) \
+    EACH(clCreateImageWithProperties, 30)
 
 #define ICD_CALL_ENUMERATOR(name, version) name,
 #define ICD_CALL_NAME(name, version) #name,
-enum class Call { WATCHED_CALLS(ICD_CALL_ENUMERATOR) clGetPlatformIDs };
-constexpr const char* call_names[] = {WATCHED_CALLS(ICD_CALL_NAME) "clGetPlatformIDs"};
+enum class Call { WATCHED_CALLS(ICD_CALL_ENUMERATOR) clGetPlatformIDs, OwnQuery };
+constexpr const char* call_names[] = {WATCHED_CALLS(ICD_CALL_NAME) "clGetPlatformIDs", "icd-doctor's own query"};
 // clang-format on
 
 constexpr size_t call_count = sizeof call_names / sizeof *call_names;
 
-/// How many threads of a process are inside each call. What stays above zero shows where it died.
-struct CallsInProgress {
+/// A thread that is inside a call. One that is left behind shows where its process died.
+struct alignas(8) Mark {
+    static constexpr uint8_t in_loader = 0xff;
+
+    uint32_t process; ///< Zero in a free place.
+    uint16_t thread;
+    uint8_t driver;
+    uint8_t call;
+};
+
+/// By this a parent knows which of its children used OpenCL.
+struct User {
     uint32_t process;
-    int32_t threads[call_count];
+    uint32_t id;
 };
 
 struct Header {
     uint32_t owner;             ///< The user who can open the record.
-    uint32_t processes;         ///< That have opened it. Each takes the count as its number.
-    uint32_t callers;           ///< Those of them that use OpenCL.
+    uint32_t processes;         ///< That have opened it, or were forked. Each takes the count as its number.
+    uint32_t user_count;        ///< Those of them that use OpenCL.
     uint32_t reports_all_loads; ///< Set by icd-doctor for a probe.
     uint32_t used;              ///< Bytes of events. Once it passes the room, later ones are lost.
-    CallsInProgress calls[256];
-    uint64_t seen[16 << 10]; ///< Hashes of events, so that each is written once.
+    User users[1024];           ///< Later ones take the places of the oldest.
+    Mark marks[4096];
+    uint64_t seen[64 << 10]; ///< Hashes of events, so that each is written once.
 };
 
 constexpr size_t room_for_events = record_size - sizeof(Header);

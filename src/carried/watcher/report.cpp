@@ -1,16 +1,24 @@
 #include "carried/watcher/report.h"
 
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/syscall.h>
+#include "carried/watcher/host.h"
+
+#include <iterator>
 
 namespace icd::watcher {
 namespace {
 
-constexpr size_t longest_field = 32 << 10;
+constexpr uint64_t first_hash = 0xcbf29ce484222325;
 
 uint32_t own_number = 0;
-char record_path[1024];
+uint32_t own_id = 0; ///< Zero until it is among the users. A child of vfork shares this, and is told apart by it.
+bool begun[2];
+uint32_t forked_from = 0;
+bool is_fork_unreported = false;
+
+/// FNV-1a.
+uint64_t hashed(uint64_t hash, char byte) {
+    return (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+}
 
 /// Once the table is crowded, an event may be written again. The record's size still bounds that.
 bool is_new(uint64_t hash) {
@@ -39,158 +47,128 @@ void spell(Event event, const Field& process, std::initializer_list<Field> field
         take_field(field.text());
 }
 
+void join_users() {
+    own_id = process_id();
+    const uint32_t place = __atomic_fetch_add(&record->user_count, 1, __ATOMIC_RELAXED);
+    record->users[place % std::size(record->users)] = {own_number, own_id};
+}
+
+struct OwnPlace {
+    Mark* place;
+    uint16_t thread;
+    Mark held;
+
+    bool is_ours() const { return held.process == own_number && held.thread == thread; }
+};
+
+OwnPlace own_place() {
+    const uint64_t hash = (thread_identity() + own_number) * 0x9e3779b97f4a7c15;
+    OwnPlace own{&record->marks[(hash >> 48) % std::size(record->marks)], static_cast<uint16_t>(hash >> 32), {}};
+    __atomic_load(own.place, &own.held, __ATOMIC_RELAXED);
+    return own;
+}
+
 } // namespace
 
 Header* record = nullptr;
 
-long system_call([[maybe_unused]] long number, [[maybe_unused]] long a, [[maybe_unused]] long b,
-                 [[maybe_unused]] long c, [[maybe_unused]] long d, [[maybe_unused]] long e, [[maybe_unused]] long f) {
-#if defined(__x86_64__)
-    register long r10 asm("r10") = d;
-    register long r8 asm("r8") = e;
-    register long r9 asm("r9") = f;
-    asm volatile("syscall"
-                 : "+a"(number)
-                 : "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9)
-                 : "rcx", "r11", "memory");
-    return number;
-#elif defined(__aarch64__)
-    register long x8 asm("x8") = number;
-    register long x0 asm("x0") = a;
-    register long x1 asm("x1") = b;
-    register long x2 asm("x2") = c;
-    register long x3 asm("x3") = d;
-    register long x4 asm("x4") = e;
-    register long x5 asm("x5") = f;
-    asm volatile("svc 0" : "+r"(x0) : "r"(x8), "r"(x1), "r"(x2), "r"(x3), "r"(x4), "r"(x5) : "memory");
-    return x0;
-#else
-    return -1; // The record is never opened, and the program counts as unwatched.
-#endif
+void start_reporting(Header* mapped) {
+    own_number = __atomic_add_fetch(&mapped->processes, 1, __ATOMIC_RELAXED);
+    record = mapped;
 }
 
-size_t length_of(const char* text) {
-    size_t length = 0;
-    while (text[length] != '\0')
-        ++length;
-    return length;
-}
-
-bool starts_with(const char* text, const char* prefix) {
-    while (*prefix != '\0' && *text == *prefix)
-        ++text, ++prefix;
-    return *prefix == '\0';
-}
-
-bool equal(const char* a, const char* b) {
-    return starts_with(a, b) && a[length_of(b)] == '\0';
-}
-
-const char* find(const char* text, const char* part) {
-    for (; text && *text != '\0'; ++text)
-        if (starts_with(text, part))
-            return text;
-    return nullptr;
-}
-
-const char* value_in(char* const* variables, const char* name_and_equals) {
-    for (; variables && *variables; ++variables)
-        if (starts_with(*variables, name_and_equals))
-            return *variables + length_of(name_and_equals);
-    return nullptr;
-}
-
-Field::Field(int64_t number) {
-    digits_[first_digit_] = '\0';
-    uint64_t rest = number < 0 ? 0 - static_cast<uint64_t>(number) : static_cast<uint64_t>(number);
-    do
-        digits_[--first_digit_] = static_cast<char>('0' + rest % 10);
-    while ((rest /= 10) != 0);
-    if (number < 0)
-        digits_[--first_digit_] = '-';
-}
-
-void open_record(char* const* variables) {
-    const char* list = value_in(variables, "LD_AUDIT=");
-    const char* name = find(list, library_name);
-    const char* folder = name;
-    while (folder != list && name && folder[-1] != ':')
-        --folder;
-    const auto length = static_cast<size_t>(name - folder);
-    if (!name || length + length_of(record_name) >= sizeof record_path)
-        return;
-    for (size_t i = 0; i <= length + length_of(record_name); ++i)
-        record_path[i] = i < length ? folder[i] : record_name[i - length];
-    const long file = system_call(SYS_openat, AT_FDCWD, reinterpret_cast<long>(record_path), O_RDWR | O_CLOEXEC);
-    if (file < 0)
-        return;
-#ifdef SYS_mmap
-    const long address = system_call(SYS_mmap, 0, record_size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    record = address < 0 ? nullptr : reinterpret_cast<Header*>(address); // NOLINT(performance-no-int-to-ptr)
-#endif
-    system_call(SYS_close, file);
-    own_number = record ? __atomic_add_fetch(&record->processes, 1, __ATOMIC_RELAXED) : 0;
-}
-
-bool is_record_in_sight() {
-    return system_call(SYS_faccessat, AT_FDCWD, reinterpret_cast<long>(record_path)) == 0;
-}
-
-void note_account(uint32_t user) {
-    if (!record || record->owner != 0)
-        return;
-    constexpr size_t longest_name = 255;
-    char path[sizeof record_path + longest_name];
-    size_t end = 0;
-    for (size_t i = 0; record_path[i] != '\0'; ++i) {
-        path[i] = record_path[i];
-        end = path[i] == '/' ? i + 1 : end;
-    }
-    const size_t limit = end + longest_name;
-    const auto add = [&](const char* text) {
-        while (*text != '\0')
-            path[end++] = *text++;
-    };
-    const auto add_id = [&](int64_t id) {
-        if (const Field digits(id); end + 1 + length_of(digits.text()) <= limit) { // Further groups are left out.
-            path[end++] = account_separator;
-            add(digits.text());
-        }
-    };
-    add(account_label);
-    add_id(user);
-    add_id(system_call(SYS_getegid));
-    uint32_t groups[256];
-    const long count = system_call(SYS_getgroups, sizeof groups / sizeof *groups, reinterpret_cast<long>(groups));
-    for (long i = 0; i < count; ++i)
-        add_id(groups[i]);
-    path[end] = '\0';
-    system_call(SYS_mkdirat, AT_FDCWD, reinterpret_cast<long>(path), 0700);
-}
-
-uint32_t process_number() {
-    return own_number;
-}
-
-void report(Event event, std::initializer_list<Field> fields) {
+bool report_of(uint32_t process, Event event, std::initializer_list<Field> fields) {
     if (!record || __atomic_load_n(&record->used, __ATOMIC_RELAXED) > room_for_events)
-        return;
-    const Field process(int64_t{event == Event::Executed ? 0 : own_number});
+        return false;
     uint32_t size = 0;
-    uint64_t hash = 0xcbf29ce484222325; // FNV-1a.
-    spell(event, process, fields, [&](char byte) {
+    uint64_t hash = first_hash;
+    spell(event, int64_t{process}, fields, [&](char byte) {
         ++size;
-        hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+        hash = hashed(hash, byte);
     });
     if (!is_new(hash))
-        return;
+        return false;
     size_t at = __atomic_fetch_add(&record->used, size, __ATOMIC_RELAXED);
     const size_t end = at + size;
     // Another thread may lengthen a string between the two passes.
-    spell(event, process, fields, [&](char byte) {
+    spell(event, int64_t{process}, fields, [&](char byte) {
         if (at < end && end <= room_for_events)
             reinterpret_cast<char*>(record + 1)[at++] = byte;
     });
+    return true;
+}
+
+bool report(Event event, std::initializer_list<Field> fields) {
+    return report_of(own_number, event, fields);
+}
+
+int64_t intern(const char* text) {
+    uint64_t hash = first_hash;
+    for (const char* byte = text; *byte != '\0'; ++byte)
+        hash = hashed(hash, *byte);
+    const auto id = static_cast<int64_t>(hash % 999'999'999'989);
+    report_of(no_process, Event::Text, {id, text});
+    return id;
+}
+
+bool begin_moment(Moment moment) {
+    if (!record || has_asked() || __atomic_exchange_n(&begun[static_cast<int>(moment)], true, __ATOMIC_RELAXED))
+        return false;
+    if (own_id == 0)
+        join_users();
+    return true;
+}
+
+bool has_asked() {
+    return begun[static_cast<int>(Moment::AskingForPlatforms)];
+}
+
+void note_fork() {
+    if (has_asked() && !is_fork_unreported)
+        forked_from = own_number;
+    is_fork_unreported = has_asked(); // Most children never call OpenCL, and are of no interest.
+    begun[static_cast<int>(Moment::SeekingLoader)] = false;
+    own_id = 0;
+    start_reporting(record);
+}
+
+bool has_inherited_opencl() {
+    return forked_from != 0;
+}
+
+void report_exit(int status) {
+    if (own_id != 0 && own_id == process_id())
+        report(Event::Exited, {int64_t{status}, int64_t{own_place().is_ours()}});
+}
+
+void report_reaped(uint32_t id, int status, int signal) {
+    const uint32_t count = record ? record->user_count : 0;
+    for (uint32_t age = 1; age <= count && age <= std::size(record->users); ++age)
+        if (const User user = record->users[(count - age) % std::size(record->users)]; user.id == id) {
+            report_of(user.process, Event::Reaped, {int64_t{status}, int64_t{signal}});
+            return;
+        }
+}
+
+InCall::InCall(Call call, uint8_t driver) {
+    if (is_fork_unreported) {
+        is_fork_unreported = false;
+        join_users();
+        report(Event::Forked, {int64_t{forked_from}, int64_t{own_id}});
+    }
+    // Where two threads share a place, the second goes unmarked. That loses a little, and needs no locked instruction.
+    const OwnPlace own = own_place();
+    if (own.held.process != 0 && !own.is_ours())
+        return;
+    place_ = own.place;
+    outer_ = own.held;
+    Mark mark{own_number, own.thread, driver, static_cast<uint8_t>(call)};
+    __atomic_store(place_, &mark, __ATOMIC_RELAXED);
+}
+
+InCall::~InCall() {
+    if (place_)
+        __atomic_store(place_, &outer_, __ATOMIC_RELAXED);
 }
 
 } // namespace icd::watcher

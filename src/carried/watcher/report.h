@@ -1,52 +1,49 @@
-// Writes events to the record. The watcher lives in other people's programs, so it has no C library, holds no
-// descriptor, and allocates nothing.
+// Writes events to the record. The watcher lives in other people's programs, so it holds no descriptor, takes no lock
+// of its own, and never calls their allocator.
 #pragma once
 
 #include "carried/watcher/record.h"
+#include "carried/watcher/text.h"
 
 #include <initializer_list>
 
 namespace icd::watcher {
 
-long system_call(long number, long a = 0, long b = 0, long c = 0, long d = 0, long e = 0, long f = 0);
-
-size_t length_of(const char* text);
-bool starts_with(const char* text, const char* prefix);
-bool equal(const char* a, const char* b);
-
-/// Null if `part` is not in it.
-const char* find(const char* text, const char* part);
-
-/// Null if it is not set.
-const char* value_in(char* const* variables, const char* name_and_equals);
-
-class Field {
-public:
-    Field(const char* text) : text_(text ? text : "") {}
-    Field(int64_t number);
-
-    const char* text() const { return text_ ? text_ : digits_ + first_digit_; }
-
-private:
-    const char* text_ = nullptr;
-    char digits_[22];
-    int first_digit_ = 21;
-};
+constexpr uint32_t no_process = 0;
+constexpr size_t longest_field = 32 << 10;
 
 /// Null if this process cannot reach it.
 extern Header* record;
 
-/// Finds the record beside the library that LD_AUDIT names.
-void open_record(char* const* variables);
+void start_reporting(Header* mapped);
 
-/// Whether the next program would find it too. A sandbox may have been given another /tmp.
-bool is_record_in_sight();
+/// These return whether the event is new.
+bool report(Event event, std::initializer_list<Field> fields);
+bool report_of(uint32_t process, Event event, std::initializer_list<Field> fields);
+/// Writes a text once for all processes, and returns its id.
+int64_t intern(const char* text);
 
-uint32_t process_number();
+/// True only the first time for each moment. From then on, this process's end is reported too.
+bool begin_moment(Moment moment);
+bool has_asked();
 
-void report(Event event, std::initializer_list<Field> fields);
+/// Call it in the child.
+void note_fork();
+/// Whether OpenCL had started in the process that this one was forked from.
+bool has_inherited_opencl();
 
-/// Says, while it still can, that this process of root's is about to become that user.
-void note_account(uint32_t user);
+void report_exit(int status);
+void report_reaped(uint32_t id, int status, int signal);
+
+/// Marks this thread as inside a call, for as long as it lives.
+class InCall {
+public:
+    InCall(Call call, uint8_t driver);
+    ~InCall();
+
+private:
+    Mark* place_ = nullptr;
+    Mark outer_{};
+};
 
 } // namespace icd::watcher

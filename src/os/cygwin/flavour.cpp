@@ -90,6 +90,15 @@ MountCheck check_mounts(const std::string& /*path*/, FileCall /*call*/, uint64_t
     return {}; // Windows gives each remote call a deadline of its own.
 }
 
+// NOLINTBEGIN(modernize-use-equals-default): Linux's do some work.
+GroupWitness::GroupWitness() {}
+GroupWitness::~GroupWitness() {}
+// NOLINTEND(modernize-use-equals-default)
+
+std::optional<bool> witness_has_had(int /*number*/) {
+    return std::nullopt;
+}
+
 void adopt_orphans() {}
 
 bool signal_descendants(int /*number*/) {

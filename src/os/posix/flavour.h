@@ -51,6 +51,16 @@ size_t most_children_at_once();
 /// Keeps the orphans among our descendants within reach of the next function, where the system can.
 void adopt_orphans();
 
+/// A process in our group that notes the signals sent to the whole group. The kernel does not tell a receiver that.
+class GroupWitness {
+public:
+    GroupWitness();
+    ~GroupWitness();
+    GroupWitness(const GroupWitness&) = delete;
+};
+/// Whether it got this signal too. Nothing if there is no witness. A signal handler may ask.
+std::optional<bool> witness_has_had(int number);
+
 /// Returns whether there was any.
 bool signal_descendants(int number);
 

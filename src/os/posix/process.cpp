@@ -25,19 +25,25 @@ constexpr int result_descriptor = 3;
 constexpr std::array stop_signals{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGALRM};
 
 std::atomic<int> interruption{0};
+std::atomic<int> forgotten_interruption{0};
 std::atomic<pid_t> attached_child{0};
 std::atomic<int> undelivered{0}; ///< A command may be running before we learn its id.
 int child_results = -1;
 
 void on_signal(int number, siginfo_t* origin, void* /*context*/) {
+    const int saved_error = errno;
     if (has(stop_signals, number))
         interruption = number;
-    // The terminal signals the whole group, so only what a process sent needs passing on.
     const bool from_process = origin->si_code == SI_USER || origin->si_code == SI_QUEUE;
-    if (attached_child > 0 && (from_process || number == SIGHUP))
-        kill(attached_child, number);
-    else if (from_process)
+    if (const pid_t child = attached_child; child > 0) {
+        // Without a witness, only the terminal is known to signal the whole group.
+        const bool was_for_group = witness_has_had(number).value_or(!from_process && number != SIGHUP);
+        if (!was_for_group || getpgid(child) != getpgrp())
+            kill(child, number);
+    } else if (from_process) {
         undelivered = number;
+    }
+    errno = saved_error;
 }
 
 void handle(int number, bool wanted = true) {
@@ -46,6 +52,7 @@ void handle(int number, bool wanted = true) {
         return; // As under nohup.
     action.sa_sigaction = on_signal;
     action.sa_flags = SA_SIGINFO | SA_RESTART;
+    sigfillset(&action.sa_mask); // The witness takes one question at a time.
     if (wanted)
         sigaction(number, &action, nullptr);
     else
@@ -128,15 +135,6 @@ std::string drain(Descriptor& pipe) {
     return {bytes.data(), got < 0 ? 0 : static_cast<size_t>(got)};
 }
 
-std::string signal_name(int number) {
-    static const std::map<int, std::string_view> names{
-        {SIGSEGV, "SIGSEGV"}, {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},   {SIGILL, "SIGILL"}, {SIGFPE, "SIGFPE"},
-        {SIGKILL, "SIGKILL"}, {SIGTERM, "SIGTERM"}, {SIGTRAP, "SIGTRAP"}, {SIGINT, "SIGINT"}, {SIGPIPE, "SIGPIPE"},
-        {SIGSYS, "SIGSYS"},   {SIGXFSZ, "SIGXFSZ"}, {SIGXCPU, "SIGXCPU"}};
-    const auto found = names.find(number);
-    return found == names.end() ? format("signal {}", number) : std::string(found->second);
-}
-
 Termination ended(int status) {
     if (WIFSIGNALED(status))
         return {Termination::Crashed, 128 + WTERMSIG(status), signal_name(WTERMSIG(status)), ""};
@@ -148,15 +146,16 @@ Termination not_started() {
 }
 
 /// A launcher may leave the program running behind it, so this waits for every descendant. Returns false if it had to
-/// end any.
+/// end any. The status stays zero for a child that it had to end.
 bool outwait(pid_t child, double seconds, int& status) {
+    bool is_ending_them = false;
     const auto all_end_within = [&](double limit) {
         for (const Stopwatch waited; waited.seconds() < limit; usleep(5000)) {
             int any_status = 0;
             pid_t ended = 0;
             while ((ended = waitpid(-1, &any_status, WNOHANG)) > 0)
                 if (ended == child) {
-                    status = any_status;
+                    status = is_ending_them ? 0 : any_status;
                     attached_child = 0;
                 }
             if (ended < 0 || (attached_child == 0 && interruption != 0))
@@ -166,6 +165,7 @@ bool outwait(pid_t child, double seconds, int& status) {
     };
     if (all_end_within(seconds))
         return true;
+    is_ending_them = true;
     for (const int number : {SIGTERM, SIGKILL, SIGKILL}) {
         if (!signal_descendants(number) && attached_child > 0)
             kill(child, number);
@@ -204,6 +204,15 @@ private:
 };
 
 } // namespace
+
+std::string signal_name(int number) {
+    static const std::map<int, std::string_view> names{
+        {SIGSEGV, "SIGSEGV"}, {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},   {SIGILL, "SIGILL"}, {SIGFPE, "SIGFPE"},
+        {SIGKILL, "SIGKILL"}, {SIGTERM, "SIGTERM"}, {SIGTRAP, "SIGTRAP"}, {SIGINT, "SIGINT"}, {SIGPIPE, "SIGPIPE"},
+        {SIGSYS, "SIGSYS"},   {SIGXFSZ, "SIGXFSZ"}, {SIGXCPU, "SIGXCPU"}};
+    const auto found = names.find(number);
+    return found == names.end() ? format("signal {}", number) : std::string(found->second);
+}
 
 Termination run_captured(const Command& command, double step_seconds, const ResultReader& read_results) {
     const InterruptsDeferred deferred;
@@ -271,6 +280,7 @@ Termination run_attached(const Command& command, const Attachment& attachment) {
         spawner.redirect(STDERR_FILENO, STDOUT_FILENO);
     if (attachment.seconds)
         adopt_orphans();
+    const GroupWitness witness;
     const pid_t child = spawner.start(command);
     if (!child)
         return not_started();
@@ -282,7 +292,14 @@ Termination run_attached(const Command& command, const Attachment& attachment) {
     while (!attachment.seconds && waitpid(child, &status, 0) < 0 && errno == EINTR) {
     }
     attached_child = 0;
-    return was_ended ? Termination{Termination::TimedOut, 0, "", ""} : ended(status);
+    Termination end = ended(status);
+    end.how = was_ended ? Termination::TimedOut : end.how;
+    end.process = static_cast<uint64_t>(child);
+    return end;
+}
+
+bool died_of_interruption(const Termination& end) {
+    return interruption != 0 && !end.reason.empty() && end.status == 128 + interruption;
 }
 
 size_t most_children() {
@@ -332,13 +349,16 @@ bool was_interruption_caught() {
 }
 
 void forget_interruption() {
-    interruption = 0;
+    forgotten_interruption = interruption.exchange(0);
 }
 
 void exit_interrupted() {
-    std::signal(interruption, SIG_DFL);
-    std::raise(interruption);
-    _exit(128 + interruption);
+    const int number = interruption != 0 ? interruption : forgotten_interruption;
+    const rlimit no_core{0, 0};
+    setrlimit(RLIMIT_CORE, &no_core);
+    std::signal(number, SIG_DFL);
+    std::raise(number);
+    _exit(128 + number);
 }
 
 } // namespace icd::os

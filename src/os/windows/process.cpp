@@ -111,6 +111,14 @@ Termination ended(const Child& child) {
 
 } // namespace
 
+bool died_of_interruption(const Termination& end) {
+    return was_interruption_caught() && static_cast<DWORD>(end.status) == STATUS_CONTROL_C_EXIT;
+}
+
+std::string signal_name(int number) {
+    return format("signal {}", number);
+}
+
 Termination run_captured(const Command& command, double step_seconds, const ResultReader& read_results) {
     const InterruptsDeferred deferred;
     throw_if_interrupted();

@@ -24,14 +24,19 @@ Finding describe_lost_name(const Facts& facts, const Program& program, const Loa
                     Severity::Error,
                     {Subject::File, names.front()},
                     format("{} opens {}, which cannot be found", title_of(program), listed(names, "or"))};
+    if (const std::vector<MissingDependency>& missing = program.loader_failures.front().missing;
+        !missing.empty() && missing.front().chain.size() > 1) {
+        finding.summary = format("{} needs {}, which cannot be found", missing.front().chain.front(), names.front());
+        finding.details = {evidence(describe(missing.front()))};
+    }
     if (!usual) {
         finding.remedy = install_advice(facts, has(names, "libOpenCL.so") ? link_library_packages() : loader_packages(),
                                         "Install an OpenCL loader.");
         return finding;
     }
-    finding.details = {format(
+    finding.details.emplace_back(format(
         "Other programs get {}.{}", usual->path(),
-        has(names, "libOpenCL.so") ? " The name without a version comes only with the development package." : "")};
+        has(names, "libOpenCL.so") ? " The name without a version comes only with the development package." : ""));
     append(finding.remedy, switch_advice(facts, known_program(program.known_as).to_name_the_loader, usual->path()));
     const std::string link =
         is_absolute(names.front()) ? names.front() : join_path(parent_of(usual->path()), names.front());
@@ -67,7 +72,7 @@ Finding describe_unfit_loader(const Facts& facts, const Program& program, const 
         finding.remedy = {
             program_advice(facts, format("gives it {}", loader_phrase(*other)), "LD_PRELOAD", other->path())};
     else if (is_programs_own)
-        finding.remedy = {{format("Move {} aside, so that it gets the system's loader.", load.path)}};
+        finding.remedy = {{format("Use a build of it that brings no loader, or a newer one than {}.", load.path)}};
     else
         finding.remedy = install_advice(facts, loader_packages(), format("Replace {} by a newer loader.", load.path));
     return finding;

@@ -68,6 +68,10 @@ std::optional<Finding> judge_first_platform(const TracedRun& traced) {
     finding.details = {
         format("It asked that platform for {}, and never asked {}. Loaders differ in which platform they put first.",
                type_phrase(type), missed->platform->name)};
+    if (!traced.run.calls_without_platform.empty())
+        finding.details.front() =
+            format("It gave {} no platform, so the loader chose its first, and {} was never asked.",
+                   traced.run.calls_without_platform.front(), missed->platform->name);
     finding.remedy = traced.steer_to(*missed);
     return finding;
 }
@@ -101,7 +105,7 @@ std::optional<Finding> judge_device_type(const TracedRun& traced) {
 std::optional<Finding> judge_unused_device(const TracedRun& traced) {
     const UsableDevice* seen = best_where(traced, [&](const UsableDevice& d) { return traced.asked(d.driver); });
     if (!seen || !traced.run.contexts.empty() || traced.known.only_lists || traced.run.was_stopped ||
-        traced.run.is_still_running)
+        traced.run.is_still_running || (traced.uses_another_back_end() && seen->device->is_gpu()))
         return std::nullopt;
     const Severity severity = error_if(traced.run.failed());
     const bool asked_fp64 = has(traced.run.properties, uint64_t{CL_DEVICE_DOUBLE_FP_CONFIG}) ||
@@ -117,7 +121,7 @@ std::optional<Finding> judge_unused_device(const TracedRun& traced) {
     const bool shuns_cpus = seen->device->is_cpu() && traced.known.to_take_a_cpu;
     const bool may_be_too_old = !shuns_cpus && has(traced.run.properties, uint64_t{CL_DEVICE_VERSION}) &&
                                 version_less(seen->device->version(), "3.0");
-    finding.details = {format("No call failed. It is {} with OpenCL {}.{}",
+    finding.details = {format("{}It is {} with OpenCL {}.{}", traced.clean_record(),
                               type_phrase(seen->device->number("CL_DEVICE_TYPE") & ~uint64_t{CL_DEVICE_TYPE_DEFAULT}),
                               seen->device->version(),
                               may_be_too_old ? " The program read that version, and may need a later one." : "")};
@@ -138,8 +142,8 @@ std::optional<Finding> judge_giving_up(const TracedRun& traced) {
         Code::DeviceNotUsed, error_if(chose_none),
         chose_none ? "saw the platforms, and asked none of them for a device"
                    : format("opened {}, and gave up before its first kernel", traced.run.contexts.back().device));
-    finding.details = {chose_none ? "No call failed. It may look for a platform by a name that none here has:"
-                                  : "No call failed, so the reason is the program's own."};
+    finding.details = {traced.clean_record() + (chose_none ? "It may look for a platform by a name that none here has:"
+                                                           : "The reason seems to be the program's own.")};
     for (const UsableDevice& device : chose_none ? traced.devices : std::vector<UsableDevice>())
         if (!any_of(finding.details, [&](const Detail& d) { return d.text == device.platform->name; }))
             finding.details.push_back(evidence(device.platform->name));
@@ -158,7 +162,8 @@ std::optional<Finding> judge_lost_driver(const TracedRun& traced) {
             traced.asked(d.driver) && !any_of(traced.run.requests, [&](const DeviceRequest& r) {
                 return driver_at(traced.facts, r.driver) == d.driver && (r.count > 0 || !is_of_type(*d.device, r.type));
             });
-        return declined || !has(traced.run.loaded_drivers, d.driver->real_path);
+        return declined || has(traced.run.declined_drivers, d.driver->real_path) ||
+               !has(traced.run.loaded_drivers, d.driver->real_path);
     });
     if (!lost || (!traced.run.sees_calls && traced.run.loaded_drivers.empty() && !traced.run.failed()))
         return std::nullopt;
@@ -177,17 +182,6 @@ std::optional<Finding> judge_lost_driver(const TracedRun& traced) {
 
 } // namespace
 
-void keep_what_the_program_met(const Facts& facts, Findings& findings) {
-    if (!facts.program || !facts.program->run || !facts.program->run->lost_its_entries)
-        return;
-    const Strings& loaded = facts.program->run->loaded_drivers;
-    erase_where(findings, [&](const Finding& finding) {
-        const Driver* driver = driver_at(facts, finding.subject.name);
-        return finding.code == Code::DriverUnregistered || finding.subject.kind == Subject::Entry ||
-               finding.subject.kind == Subject::Loader || (driver && !has(loaded, driver->real_path));
-    });
-}
-
 Verdict judge_program_run(const Facts& facts, const Findings& so_far) {
     Verdict verdict;
     if (!facts.program || !facts.program->run || facts.program->loader.empty() ||
@@ -200,13 +194,20 @@ Verdict judge_program_run(const Facts& facts, const Findings& so_far) {
     const TracedRun traced{facts,   *facts.program,
                            run,     known_program(facts.program->known_as),
                            devices, count_of(so_far, Severity::Error) > 0};
-    for (const auto judge : {judge_hang, judge_crash, judge_failed_call, judge_lost_driver, judge_empty_platform,
-                             judge_first_platform, judge_device_type, judge_unused_device, judge_giving_up})
+    const std::optional<Finding> by_settings = judge_settings_file(traced);
+    if (by_settings)
+        verdict.add(*by_settings);
+    if (by_settings && by_settings->severity == Severity::Error)
+        return verdict;
+    for (const auto judge :
+         {judge_watching, judge_fork, judge_hang, judge_crash, judge_sanitizer, judge_failed_call, judge_lost_driver,
+          judge_empty_platform, judge_first_platform, judge_device_type, judge_unused_device, judge_giving_up})
         if (const auto finding = judge(traced)) {
             verdict.add(*finding);
-            if (finding->severity != Severity::Note)
+            if (finding->severity != Severity::Note && judge != judge_watching)
                 break;
         }
+
     return verdict;
 }
 

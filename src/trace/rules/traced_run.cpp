@@ -18,6 +18,16 @@ bool TracedRun::asked(const Driver* driver) const {
                   [&](const DeviceRequest& request) { return driver_at(facts, request.driver) == driver; });
 }
 
+bool TracedRun::uses_another_back_end() const {
+    return !run.failed() &&
+           any_of(known.other_back_ends, [&](const std::string& library) { return has(program.marks, library); });
+}
+
+std::string TracedRun::clean_record() const {
+    const bool was_refused = any_of(run.requests, [](const DeviceRequest& request) { return request.error != 0; });
+    return run.failures.empty() && !was_refused ? "No call failed. " : "";
+}
+
 std::vector<Advice> TracedRun::steer_to(const UsableDevice& device) const {
     Strings arguments{"isolate", device.driver->id, "--"};
     append(arguments, program_words(facts));

@@ -19,7 +19,9 @@ struct TracedRun {
 
     Finding finding(Code code, Severity severity, const std::string& what) const;
     bool asked(const Driver* driver) const;
-    bool worked() const { return !run.kernels.empty() && !run.failed(); }
+    bool uses_another_back_end() const;
+    /// "No call failed. ", where that is so.
+    std::string clean_record() const;
     std::vector<Advice> steer_to(const UsableDevice& device) const;
 };
 
@@ -39,8 +41,12 @@ Feature images();
 Finding describe_lack(const TracedRun& traced, const UsableDevice& lacking, const Feature& feature, Severity severity,
                       const std::string& what);
 
+std::optional<Finding> judge_watching(const TracedRun& traced);
+std::optional<Finding> judge_fork(const TracedRun& traced);
 std::optional<Finding> judge_hang(const TracedRun& traced);
 std::optional<Finding> judge_crash(const TracedRun& traced);
 std::optional<Finding> judge_failed_call(const TracedRun& traced);
+std::optional<Finding> judge_sanitizer(const TracedRun& traced);
+std::optional<Finding> judge_settings_file(const TracedRun& traced);
 
 } // namespace icd
