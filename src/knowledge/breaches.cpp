@@ -195,11 +195,26 @@ std::optional<Breach> local_memory_in_build(const OpenClFailure& call) {
     return std::nullopt;
 }
 
+std::optional<Breach> senseless_size(const OpenClFailure& call) {
+    const auto size = static_cast<int64_t>(number_of(call, "size").value_or(1));
+    return size > 0
+               ? std::nullopt
+               : std::optional(Breach{format("it asked for a buffer of {} bytes; a buffer needs at least 1", size)});
+}
+
+std::optional<Breach> alignment(const OpenClFailure& call) {
+    const uint64_t step = number_of(call, "CL_DEVICE_MEM_BASE_ADDR_ALIGN").value_or(0) / 8;
+    const uint64_t offset = number_of(call, "offset").value_or(0);
+    if (step == 0 || offset % step == 0)
+        return std::nullopt;
+    return Breach{format("it asked for a sub-buffer at offset {}; this device needs a multiple of {}", grouped(offset),
+                         grouped(step))};
+}
+
 std::optional<Breach> buffer_size(const OpenClFailure& call) {
     const uint64_t size = number_of(call, "size").value_or(1);
     const uint64_t largest = number_of(call, "CL_DEVICE_MAX_MEM_ALLOC_SIZE").value_or(UINT64_MAX);
-    if (size == 0)
-        return Breach{"it asked for a buffer of 0 bytes; a buffer needs at least 1"};
+
     if (size <= largest)
         return std::nullopt;
     const auto [asked, allowed] = sizes_apart(size, largest);
@@ -281,6 +296,10 @@ std::optional<Breach> argument_size(const OpenClFailure& call) {
 
 std::optional<Breach> image_size(const OpenClFailure& call) {
     const Numbers sides = numbers_of(call, "image_size");
+    const uint64_t layers = number_of(call, "image_array_size").value_or(0);
+    if (const uint64_t most = number_of(call, "CL_DEVICE_IMAGE_MAX_ARRAY_SIZE").value_or(0); most > 0 && layers > most)
+        return Breach{
+            format("it asked for an array of {} images; this device allows {}", grouped(layers), grouped(most))};
     Numbers longest;
     for (const char* side : {"WIDTH", "HEIGHT", "DEPTH"})
         append(longest, numbers_of(call, format("CL_DEVICE_IMAGE{}D_MAX_{}", sides.size() == 3 ? 3 : 2, side)));

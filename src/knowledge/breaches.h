@@ -14,6 +14,8 @@ std::optional<Breach> group_side(const OpenClFailure& call);
 std::optional<Breach> uneven_groups(const OpenClFailure& call);
 std::optional<Breach> local_memory(const OpenClFailure& call);
 std::optional<Breach> local_memory_in_build(const OpenClFailure& call);
+std::optional<Breach> senseless_size(const OpenClFailure& call);
+std::optional<Breach> alignment(const OpenClFailure& call);
 std::optional<Breach> buffer_size(const OpenClFailure& call);
 std::optional<Breach> total_allocated(const OpenClFailure& call);
 std::optional<Breach> transfer_range(const OpenClFailure& call);

@@ -29,8 +29,14 @@ struct OpenClFailure {
     std::string device = {};
     std::string options = {};
     std::string log = {};
-    bool was_survived = false;    ///< It went on to make a context, or to launch its first kernel.
+    bool was_survived = false;    ///< It went on to make a context, or to launch a kernel.
     Environment particulars = {}; ///< Its arguments, and the limits that the driver stated then, by name.
+};
+
+/// A local argument that the driver took, though it does not fit.
+struct LocalExcess {
+    uint64_t bytes = 0;
+    uint64_t room = 0;
 };
 
 /// A program of the run that could have used OpenCL unseen.
@@ -79,6 +85,7 @@ struct ProgramRun {
     std::vector<DeviceUse> contexts;
     std::vector<DeviceUse> kernels;
     std::vector<OpenClFailure> failures;
+    std::optional<LocalExcess> local_excess;
     bool ended_after_request = false; ///< The last of `requests` was the last thing that it did with OpenCL.
     std::string unfinished_call;
     std::string unfinished_driver; ///< That the call had reached, or that the loader was loading.

@@ -41,7 +41,8 @@ std::string outcome_of(const Facts& facts, const Program& program, const Program
     if (!run.sees_calls)
         return format("loaded {}; on Windows its calls are not seen", drivers_phrase(facts, run));
     if (!run.contexts.empty())
-        return format("opened {}, and ran no kernel", uses_phrase(facts, run.contexts));
+        return format("opened {}, and {}ran no kernel", uses_phrase(facts, run.contexts),
+                      run.was_forked ? "its forked child " : "");
     return any_of(run.requests, [](const DeviceRequest& request) { return request.count > 0; })
                ? "listed devices, and opened none"
            : run.requests.empty() && run.loaded_drivers.size() > run.declined_drivers.size() &&
@@ -105,8 +106,12 @@ void show_story(Page& page, const Facts& facts, const Program& program, const Pr
         row("forked", "after OpenCL had started");
     for (const std::string& request : requests_of(facts, run))
         row("asked", request);
-    if (!run.failures.empty())
-        row("failed", format("{}: {}", run.failures.front().call, error_name(run.failures.front().error)));
+    Strings failures;
+    for (const OpenClFailure& failure : run.failures)
+        add_once(failures, format("{}: {}{}", failure.call, error_name(failure.error),
+                                  failure.was_survived ? ", and it went on" : ""));
+    for (size_t i = failures.size() - std::min(failures.size(), most_requests_shown); i < failures.size(); ++i)
+        row("failed", failures[i]);
     row("then", ending_of(run));
     if (run.ordinary)
         page.paragraph({},

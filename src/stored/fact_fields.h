@@ -102,12 +102,13 @@ STORED_FIELDS(OpenClFailure, (File)driver, (Public)call, error, is_build, (Label
 STORED_NAMES(Unwatched::Reason, Static, SetUser, Musl, OtherArchitecture, ClearedEnvironment, OtherAccount, NoWatcher,
              RecordFull, OtherFiles);
 STORED_FIELDS(Unwatched, reason, (File)program);
+STORED_FIELDS(LocalExcess, bytes, room);
 STORED_FIELDS(ProgramRun, (Command)command, status, (Public)signal, was_stopped, was_interrupted, own_status,
               is_still_running, (Public)own_variables, own_limits, lost_its_entries, unwatched, sees_calls,
               (File)loaded_drivers, failed_loads, requests, properties, contexts, kernels, failures,
               ended_after_request, (Public)unfinished_call, (File)faulting_module, ordinary, (Public)own_signal,
               (File)declined_drivers, (Public)calls_without_platform, is_sanitized, (File)sanitizer, was_forked,
-              saw_work_finish, (File)unfinished_driver);
+              saw_work_finish, local_excess, (File)unfinished_driver);
 STORED_FIELDS(Program, (File)path, (Public)known_as, uses_opencl, (File)loader, has_built_in_loader, loader_failures,
               (Public)marks, (File)settings_file, (Public, Public)settings, run);
 STORED_FIELDS(Service, process, (File)name, (File)unit, is_users_unit, has_own_files, (Label)allowed_devices,

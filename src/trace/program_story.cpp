@@ -69,11 +69,11 @@ void take_call(const WatchEvent& event, ProgramRun& run) {
                                 static_cast<int>(event.number(3)), static_cast<uint64_t>(event.number(4))});
     else if (event.kind == Event::CallFailed)
         run.failures.push_back(failure_in(event));
-    else
+    else if (event.kind != Event::WentOn)
         return;
     run.ended_after_request = event.kind == Event::DevicesAsked;
     for (OpenClFailure& failure : run.failures)
-        failure.was_survived |= event.kind == Event::ContextMade || event.kind == Event::KernelRan;
+        failure.was_survived |= has(std::vector{Event::ContextMade, Event::KernelRan, Event::WentOn}, event.kind);
     if (run.failures.size() > most_failures) { // What it got over goes first. Of the rest, the first is the cause.
         const bool is_oldest_survived = run.failures.front().was_survived;
         run.failures.erase(is_oldest_survived ? run.failures.begin() : run.failures.end() - 1);
@@ -140,6 +140,8 @@ void read_story(const WatchRecord& record, uint64_t command, Story& story) {
             add_once(story.run.declined_drivers, event.text(0));
         else if (event.kind == Event::NoPlatform)
             add_once(story.run.calls_without_platform, event.text(0));
+        else if (event.kind == Event::LocalExcess)
+            story.run.local_excess = {static_cast<uint64_t>(event.number(0)), static_cast<uint64_t>(event.number(1))};
         story.run.was_forked |= event.kind == Event::Forked;
         story.run.saw_work_finish |= event.kind == Event::Waited;
     }

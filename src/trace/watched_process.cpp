@@ -16,6 +16,8 @@ struct Candidate : WatchedProcess {
     bool only_lists = false;
     bool opens_loader = false;
     bool is_forked = false;
+    uint64_t parent = 0;
+    bool has_working_child = false;
     bool had_a_failure = false;
     bool exited_itself = false;
     bool exited_in_call = false;
@@ -29,6 +31,7 @@ void inherit(const Candidate& parent, Candidate& child) {
         return has(std::vector{Event::KernelRan, Event::CallFailed, Event::Waited}, event.kind);
     });
     child.is_forked = true;
+    child.parent = parent.number;
     child.progress = Asked;
 }
 
@@ -47,6 +50,10 @@ void take_event(const WatchEvent& event, Candidates& candidates) {
     } else if (event.kind == Event::KernelRan || event.kind == Event::CallFailed) {
         process.progress = process.progress == NotAsked ? NotAsked : Worked;
         process.had_a_failure = event.kind == Event::CallFailed;
+        if (event.kind == Event::KernelRan && process.is_forked)
+            candidates.at(process.parent).has_working_child = true;
+    } else if (event.kind == Event::WentOn) {
+        process.had_a_failure = false;
     } else if (event.kind == Event::Exited || event.kind == Event::Reaped) {
         const auto signal = static_cast<int>(event.kind == Event::Reaped ? event.number(1) : 0);
         process.status = signal == 0 ? std::optional(static_cast<int>(event.number(0))) : std::nullopt;
@@ -72,6 +79,8 @@ bool has_failed(const Candidate& process, const ProgramRun& run) {
     own.own_signal = process.signal;
     if (own.died_of_a_fault() || (process.is_forked && (process.had_a_failure || process.unfinished_call)))
         return true;
+    if (process.has_working_child && !process.had_a_failure) // It only started OpenCL for its workers.
+        return false;
     if (process.status)
         return process.status != 0 || process.unfinished_call;
     // A pool ends its workers with a signal when all is well.

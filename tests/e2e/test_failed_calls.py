@@ -16,7 +16,7 @@ PROGRAM = """#include <CL/cl.h>
 #include <stdlib.h>
 cl_platform_id platform; cl_device_id device; cl_context context; cl_command_queue queue; cl_program program; cl_kernel kernel; cl_mem buffer; cl_int error;
 const char* source = "kernel void blur(global int* out, int radius) { *out = radius; }"
-                     "kernel __attribute__((reqd_work_group_size(8, 1, 1))) void tiled() {}";
+                     "kernel __attribute__((reqd_work_group_size(8, 1, 1))) void tiled() {} kernel void staged(local int* tile) { *tile = 1; }";
 int launch(int dimensions, size_t* global, size_t* local) { return clEnqueueNDRangeKernel(queue, kernel, dimensions, 0, global, local, 0, 0, 0); }
 int ready() { return clSetKernelArg(kernel, 1, 4, &error); }
 int run() { return ready() || launch(1, (size_t[]){1}, 0) || clFinish(queue); }
@@ -48,9 +48,12 @@ def doing(m):
     ("launch(1, (size_t[]){1}, 0)", r"argument 1 \(radius\) of kernel blur was not set"),
     ("clSetKernelArg(kernel, 1, 8, &buffer)", r"argument 1 \(radius\) of kernel blur was given 8 bytes; its type, int, has 4"),
     ("clSetKernelArg(kernel, 2, 4, &error)", "argument 2 of kernel blur, which has 2 arguments"),
-    ('!clCreateKernel(program, "Blur", 0)', "asked for kernel Blur; what it built has blur and tiled"),
+    ('!clCreateKernel(program, "Blur", 0)', "asked for kernel Blur; what it built has blur, tiled and staged"),
     ("!clCreateBuffer(context, 0, 1L << 40, 0, 0)", r"asked for a buffer of 1 TiB; this device allows [\d.]+ [GM]iB in one"),
     ("clEnqueueReadBuffer(queue, buffer, 1, 60, 8, &platform, 0, 0, 0)", "8 bytes from offset 60; the buffer has 64"),
+    ("clEnqueueCopyBuffer(queue, clCreateBuffer(context, 0, 999, 0, 0), buffer, 0, 0, 200, 0, 0, 0)", "200 bytes from offset 0; the buffer has 64"),
+    ("!clCreateBuffer(context, 0, -4L, 0, 0)", "(?s)a buffer of -4 bytes.*may be empty"),
+    ("run(), launch(1, (size_t[]){100}, (size_t[]){64}), run(), !clCreateBuffer(context, 0, 1L << 40, 0, 0)", "a buffer of 1 TiB"),
     ("image(CL_RGBA, 1 << 24)", "an image of 16,777,216 x 8; this device allows 1 to"),
     ("image(CL_DEPTH, 8)", "CL_DEPTH and CL_FLOAT; this device has that data type only with .*CL_RGBA"),
 ])
@@ -68,6 +71,11 @@ def test_a_failure_that_is_got_over_is_no_error(m, doing):
     assert not traced(m, doing("ready(), launch(1, (size_t[]){100}, (size_t[]){64}), run()"), status=0).problems()
     program = doing('clCreateKernel(program, "none", 0), clCreateContext(0, 1, &device, 0, 0, 0), 1')
     assert "No call failed" not in m.run("trace", "--", program, status=1).stderr
+
+
+def test_local_memory_that_the_driver_takes_and_dies_of(m, doing):
+    work = 'kernel = clCreateKernel(program, "staged", 0), clSetKernelArg(kernel, 0, 1 << 28, 0), launch(1, (size_t[]){1}, 0) || clFinish(queue)'
+    assert "268,435,456 bytes of local memory" in traced(m, doing(work)).only("error program-crashes")
 
 
 def test_a_null_platform(m):

@@ -137,6 +137,13 @@ def test_a_program_with_its_own_run_time(m, flags):
     expect_the_variable_named(m, *command)
 
 
+def test_a_leaked_queue_is_still_a_leak(m):
+    source = (AXPY % "(queue = 0, context = 0, buffer = 0, 1)").replace("clblast_c.h", "CL/cl.h").replace("int main()", "int work()")
+    program = built(m, "bin/leaky", source + "void* run(void* p) { work(); } int main() { unsigned long t; pthread_create(&t, 0, run, 0); return pthread_join(t, 0); }", "-fsanitize=leak", "-lOpenCL")
+    leaks = [result.stderr.count("Direct leak") for result in (m.execute(["setarch", "-R", program]), m.run("trace", "--", "setarch", "-R", program, status=1))]
+    assert leaks[0] == leaks[1] > 0
+
+
 def test_a_driver_that_declines_under_the_sanitizer(m):
     check = m.write("check", '#!/bin/sh\n! grep -q /libasan /proc/$1/maps || echo "$ASAN_OPTIONS" | grep -q shadow_gap=0\n', 0o755)
     m.registered(type="gpu", needs=f"run {check} $PPID")

@@ -18,7 +18,8 @@ def expect_no_difference(m, *command, **env):
 
 @pytest.mark.parametrize("preload", [{}, {"LD_PRELOAD": ""}, {"LD_PRELOAD": "libm.so.6"}])
 def test_the_variables_are_its_own(m, preload):
-    expect_no_difference(m, "sh", "-c", "env; env -i A=b env; LD_PRELOAD=libdl.so.2 env", **preload)
+    expect_no_difference(m, "sh", "-c", "env; env -i A=b env; LD_PRELOAD=libdl.so.2 env; ldd /bin/true | wc -l", **preload)
+    expect_no_difference(m, "env", **preload)
 
 
 def test_thread_local_storage_and_stacks(m):

@@ -45,10 +45,17 @@ void note_context(WatchedDriver& driver, cl_context context, cl_device_id device
         device = all[0];
     driver.last_device = device;
     contexts.put(context, device);
+    if (!device || driver.real.clGetDeviceInfo(device, CL_DEVICE_LOCAL_MEM_SIZE, sizeof(cl_ulong), &driver.local_memory,
+                                               nullptr) != CL_SUCCESS)
+        driver.local_memory = UINT64_MAX;
     report_use(Event::ContextMade, driver, device);
 }
 
 void note_launch(const WatchedDriver& driver, cl_command_queue queue) {
+    if (has_fresh_failure && recoveries < most_requests) {
+        has_fresh_failure = false;
+        report(Event::WentOn, {driver.path, ++recoveries});
+    }
     const KnownQueue* known = queues.find(queue);
     if (known && known->has_launched)
         return;

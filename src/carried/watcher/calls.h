@@ -51,6 +51,10 @@ void after_success([[maybe_unused]] WatchedDriver& driver, [[maybe_unused]] Resu
     } else if constexpr (is_one_of<Which, Call::clSetKernelArg, Call::clSetKernelArgSVMPointer>) {
         if (uint64_t* set = kernels.find(first); set && argument<1>(all...) < 64)
             *set |= uint64_t{1} << argument<1>(all...);
+        if constexpr (Which == Call::clSetKernelArg) // PoCL takes this, and aborts when the kernel runs.
+            if (!argument<3>(all...) && driver.last_device && argument<2>(all...) > driver.local_memory)
+                report(Event::LocalExcess,
+                       {static_cast<int64_t>(argument<2>(all...)), static_cast<int64_t>(driver.local_memory)});
     } else if constexpr (Which == Call::clCreateContext) {
         note_context(driver, result, *argument<2>(all...));
     } else if constexpr (Which == Call::clCreateContextFromType) {

@@ -70,8 +70,9 @@ FailedCall::~FailedCall() {
     const bool has_log = knows_device && unbuilt_ &&
                          ask(driver_.real.clGetProgramBuildInfo, unbuilt_, device_, CL_PROGRAM_BUILD_LOG) > 0;
     if (report(Event::CallFailed, {driver_.path, call_names[static_cast<int>(call_)], error_, lines_.text(), options_,
-                                   has_log ? memory_ + longest_field : ""}))
+                                   has_log ? memory_ + longest_field : "", recoveries}))
         __atomic_add_fetch(&described, 1, __ATOMIC_RELAXED);
+    has_fresh_failure = true;
     if (memory_)
         unmap_memory(memory_, memory_size);
 }
@@ -141,10 +142,16 @@ void FailedCall::describe_launch(cl_kernel kernel, cl_uint dimensions, const siz
 }
 
 void FailedCall::describe_transfer(cl_mem buffer, size_t offset, size_t size) {
+    const bool knows_size =
+        error_ != CL_INVALID_MEM_OBJECT && ask(driver_.real.clGetMemObjectInfo, buffer, CL_MEM_SIZE) == sizeof(size_t);
+    const size_t room = knows_size ? *reinterpret_cast<const size_t*>(memory_ + longest_field) : SIZE_MAX;
+    if (error_ == CL_MISALIGNED_SUB_BUFFER_OFFSET)
+        ADD_ANSWER(cl_uint, CL_DEVICE_MEM_BASE_ADDR_ALIGN, clGetDeviceInfo, device_);
+    else if (offset <= room && size <= room - offset) // A copy has another end, which may be the faulty one.
+        return;
     add("offset", offset);
     add("size", size);
-    if (error_ != CL_INVALID_MEM_OBJECT)
-        ADD_ANSWER(size_t, CL_MEM_SIZE, clGetMemObjectInfo, buffer);
+    add("CL_MEM_SIZE", room);
 }
 
 void FailedCall::describe_image(cl_context context, cl_mem_flags flags, const cl_image_format* format,
@@ -163,6 +170,10 @@ void FailedCall::describe_image(cl_context context, cl_mem_flags flags, const cl
         const bool is_flat =
             shape->image_type == CL_MEM_OBJECT_IMAGE2D || shape->image_type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
         add_list("image_size", sizes, is_flat ? 2 : 1);
+        if (shape->image_type == CL_MEM_OBJECT_IMAGE2D_ARRAY || shape->image_type == CL_MEM_OBJECT_IMAGE1D_ARRAY) {
+            add("image_array_size", shape->image_array_size);
+            ADD_ANSWER(size_t, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, clGetDeviceInfo, device_);
+        }
         ADD_ANSWER(size_t, CL_DEVICE_IMAGE2D_MAX_WIDTH, clGetDeviceInfo, device_);
         ADD_ANSWER(size_t, CL_DEVICE_IMAGE2D_MAX_HEIGHT, clGetDeviceInfo, device_);
     }

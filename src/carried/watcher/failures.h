@@ -76,7 +76,13 @@ void after_failure(const WatchedDriver& driver, [[maybe_unused]] Result result, 
         failed.describe_launch(argument<1>(all...), 1, &one, &one);
     } else if constexpr (is_one_of<Which, Call::clEnqueueReadBuffer, Call::clEnqueueWriteBuffer>) {
         failed.describe_transfer(argument<1>(all...), argument<3>(all...), argument<4>(all...));
-    } else if constexpr (Which == Call::clEnqueueMapBuffer) {
+    } else if constexpr (Which == Call::clEnqueueCopyBuffer) {
+        failed.describe_transfer(argument<1>(all...), argument<3>(all...), argument<5>(all...));
+        failed.describe_transfer(argument<2>(all...), argument<4>(all...), argument<5>(all...));
+    } else if constexpr (Which == Call::clCreateSubBuffer) {
+        if (const auto* region = static_cast<const cl_buffer_region*>(argument<3>(all...)))
+            failed.describe_transfer(first, region->origin, region->size);
+    } else if constexpr (is_one_of<Which, Call::clEnqueueMapBuffer, Call::clEnqueueFillBuffer>) {
         failed.describe_transfer(argument<1>(all...), argument<4>(all...), argument<5>(all...));
     } else if constexpr (Which == Call::clCreateBuffer) {
         failed.add("size", argument<2>(all...));

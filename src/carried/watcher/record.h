@@ -38,9 +38,10 @@ enum class Event : char {
     /// A Moment, the program, its directory, the loader that it called, its process id, its effective user, whether it
     /// has AddressSanitizer, the lists of its variables and libraries, and the text of its soft limits.
     Setting = 'p',
-    Forked = 'F',     ///< The process that had started OpenCL before the fork, and this one's id.
-    Waited = 'w',     ///< A forked process has seen work finish.
-    NoPlatform = 'n', ///< The call that named none.
+    Forked = 'F',      ///< The process that had started OpenCL before the fork, and this one's id.
+    Waited = 'w',      ///< A forked process has seen work finish.
+    LocalExcess = 'L', ///< The size of a local argument that the driver took, and the device's local memory.
+    NoPlatform = 'n',  ///< The call that named none.
 
     // Each of these begins with the driver's path.
     DriverLoaded = 'd',   ///< The number by which a Mark knows it.
@@ -49,7 +50,8 @@ enum class Event : char {
     PropertyAsked = 'i',  ///< Its number.
     ContextMade = 'c',    ///< The device.
     KernelRan = 'k',      ///< The device.
-    CallFailed = 'f',     ///< The call, the error, lines of NAME=value, and a build's options and log.
+    CallFailed = 'f',     ///< The call, the error, lines of NAME=value, a build's options and log, and a serial number.
+    WentOn = 'g',         ///< A serial number. A launch succeeded after a failure.
 
     Exited = 'e', ///< The status, and whether the thread that exits is inside a call.
     Reaped = 'E', ///< The status and the signal, as its parent learned them.

@@ -75,7 +75,11 @@ public:
     void detach() { posix_spawnattr_setflags(&attributes_, POSIX_SPAWN_SETPGROUP); }
     pid_t start(Command command) {
         Strings variables;
-        for (const auto& [name, value] : command.variables())
+        Environment rest = command.variables();
+        for (char** own = environ; own && *own; ++own) // In our own order, which `env` would show.
+            if (const auto found = rest.extract(split(*own, '=').front()))
+                variables.push_back(format("{}={}", found.key(), found.mapped()));
+        for (const auto& [name, value] : rest)
             variables.push_back(format("{}={}", name, value));
         // Not posix_spawnp's own search, which would wait on a dead mount with every signal blocked.
         const std::string& name = command.arguments.front();

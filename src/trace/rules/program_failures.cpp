@@ -79,6 +79,8 @@ Finding describe_breach(const TracedRun& traced, const OpenClFailure& failure, c
                               failure.device.empty() ? "" : " on " + failure.device),
                        std::string(condition.rule)};
     append(finding.details, compilers_words(failure.log));
+    if (failure.was_survived)
+        finding.details.emplace_back("It went on after that, so this may not be why it failed.");
     finding.remedy = {{std::string(condition.remedy)}};
     const auto has_enough = [&](const UsableDevice& d) {
         const bool is_enough = breach.needed == 0 ? !d.device->text(breach.limit).empty()
@@ -182,6 +184,11 @@ std::optional<Finding> judge_crash(const TracedRun& traced) {
                               use ? " on " + use->device : ""));
     finding.details = {"That may be the driver's fault, or a bad argument or kernel of the program's."};
     finding.remedy = {advice_by_own_kernel(traced, driver, "suspect the program first.")};
+    if (const auto& excess = run.local_excess) {
+        finding.details = {format("It had given a kernel {} bytes of local memory; this device has {}.",
+                                  grouped(excess->bytes), grouped(excess->room))};
+        finding.remedy = {{"Lower the program's tile or work-group size."}};
+    }
     if (const UsableDevice* other =
             best_where(traced, [&](const UsableDevice& d) { return driver && d.driver != driver; }))
         append(finding.remedy, traced.steer_to(*other));
@@ -195,9 +202,12 @@ std::optional<Finding> judge_failed_call(const TracedRun& traced) {
     const OpenClFailure& failure = decisive_failure(traced.run);
     const bool build = failure.is_build;
     // After a failed build, many programs do the work on the processor and end well.
-    const Severity severity = traced.run.worked() || traced.known.only_lists
-                                  ? Severity::Note
-                                  : error_if(build || traced.run.failed() || traced.run.contexts.empty());
+    const Severity severity =
+        (traced.run.worked() && (failure.was_survived || !traced.run.command_failed())) || traced.known.only_lists
+            ? Severity::Note
+        : failure.was_survived && !traced.run.kernels.empty()
+            ? Severity::Warning
+            : error_if(build || traced.run.failed() || traced.run.command_failed() || traced.run.contexts.empty());
     if (const auto broken = broken_condition(failure))
         return describe_breach(traced, failure, *broken->first, broken->second, severity);
     const Driver* driver = driver_at(traced.facts, failure.driver);

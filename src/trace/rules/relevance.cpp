@@ -107,7 +107,9 @@ void weigh_by_outcome(const Facts& facts, Findings& findings) {
             !any_of(run.contexts, [&](const DeviceUse& use) {
                 return driver_at(facts, use.driver) == driver_at(facts, finding.subject.name);
             });
-        if (finding.severity == Severity::Error && (run.worked() || is_beside_the_point))
+        if (finding.severity == Severity::Error &&
+            ((run.worked() && !(run.command_failed() && is_about_the_program(program, finding))) ||
+             is_beside_the_point))
             finding.severity = Severity::Warning;
     }
 }

@@ -29,7 +29,7 @@ bool is_for_another_processor(const char* path) {
 
 /// Reports a program that is about to be run. Returns whether it can be watched.
 bool follow_into(const char* path, Words variables) {
-    if (!start_watching())
+    if (!start_watching() || value_in(variables, "LD_TRACE_LOADED_OBJECTS=")) // ldd would list us.
         return false;
     const Escape escape = way_out_of_sight();
     const bool is_bare = !find(path, "/");
