@@ -100,6 +100,10 @@ $(OUT)/generated/icd-doctor-bridge.dll: src/carried/bridge/bridge.cpp src/carrie
 	$(call step,CXX) $(MINGW_CXX) -std=gnu++17 $(WARNINGS) -Os -s -shared -nostdlib -fno-builtin -fno-exceptions -fno-rtti \
 	    -Wl,--entry=0,--no-insert-timestamp -o $@ $< -lsetupapi -ladvapi32 -lkernel32
 
+$(OUT)/obj/src/os/linux.o $(OUT)/obj/src/os/linux/system_calls.o: $(OUT)/generated/system_call_names.inc
+$(OUT)/generated/system_call_names.inc: $(SETTINGS)
+	$(call step,GEN) echo '#include <sys/syscall.h>' | $(CXX) $(CPPFLAGS) -E -dM -x c++ - | sed -n 's/^#define SYS_\([a-z0-9_]*\) .*/{SYS_\1, "\1"},/p' >$@
+
 # The watcher is loaded into other programs, so it takes only a few names from their C library. It needs -Os or more,
 # for its tail calls.
 $(OUT)/obj/src/os/linux.o $(OUT)/obj/src/os/linux/observer.o: $(OUT)/generated/watcher.inc

@@ -5,7 +5,9 @@
 #include "child/child.h"
 #include "cli/commands.h"
 #include "cli/manuals.h"
+#include "cli/other_process.h"
 #include "cli/status_line.h"
+#include "os/confinement.h"
 #include "os/process.h"
 #include "os/read_failures.h"
 #include "os/scratch.h"
@@ -26,12 +28,24 @@ Strings silent_mounts() {
     return lines;
 }
 
+/// The kernel would kill us without a word.
+void require_memory_to_run() {
+    if (const uint64_t most = os::confinement_of("self").most_memory.value_or(UINT64_MAX); most < 32 << 20)
+        throw Failure(format("this control group allows {} of memory (MemoryMax, or --memory), which is too little to "
+                             "probe a driver in. "
+                             "Raise that, or examine it from outside with --unit or --pid",
+                             byte_size(most)));
+}
+
 int run(const Strings& arguments, std::string& command) {
     if (arguments.size() == 2 && arguments[0] == "--generate") {
         print(generate(arguments[1]));
         return status_well;
     }
-    const Invocation invocation = parse_command_line(arguments);
+    const bool is_in_unit = arguments.size() > 2 && arguments[0] == in_unit_flag;
+    Invocation invocation = parse_command_line({arguments.begin() + (is_in_unit ? 2 : 0), arguments.end()});
+    invocation.is_in_unit = is_in_unit;
+    invocation.security_label = is_in_unit ? arguments[1].substr(arguments[1].find(':') + 1) : "";
     command = invocation.command->name;
     if (invocation.has("--help") || invocation.has("--version")) {
         print(invocation.has("--help") ? help_text(invocation) : format("icd-doctor {}\n", version()));
@@ -44,8 +58,10 @@ int run(const Strings& arguments, std::string& command) {
         os::set_mount_deadline(invocation.timeout());
     const bool reads_only_its_arguments =
         command == "explain" || invocation.has("--from") || (command == "diff" && invocation.operands.size() > 1);
-    if (!reads_only_its_arguments)
+    if (!reads_only_its_arguments) {
+        require_memory_to_run();
         os::remove_abandoned_scratch();
+    }
     const int status = invocation.command->run(invocation);
     // These two have it among their findings.
     if (command != "scan" && command != "report")

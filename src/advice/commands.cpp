@@ -27,6 +27,7 @@ Strings carried_options(const Facts& facts, const std::string& command, bool los
     if (command == "scan" || command == "verify") {
         carry("--user", request.user);
         carry("--pid", request.process_id);
+        carry("--unit", request.unit);
     }
     if (command == "undo") {
         carry("--state-dir", request.state_dir);

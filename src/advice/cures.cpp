@@ -43,6 +43,17 @@ ShellCommand command_for(const Facts& facts, const RestartMachine& /*step*/) {
     return root_command(facts, {"reboot"});
 }
 
+ShellCommand command_for(const Facts& facts, const ConfigureUnit& step) {
+    if (step.unit.empty())
+        return {};
+    return step.is_users_unit ? user_command(facts, {"systemctl", "--user", "edit"}, {step.unit})
+                              : root_command(facts, {"systemctl", "edit"}, {step.unit});
+}
+
+ShellCommand command_for(const Facts& facts, const AllowInFlatpak& step) {
+    return user_command(facts, {"flatpak", "override", "--user", step.option}, {step.app});
+}
+
 } // namespace
 
 Advice advice_for(const Facts& facts, const Cure& cure, const std::string& text) {

@@ -11,7 +11,9 @@
 namespace icd {
 
 std::string with_nodes(const Sandbox& sandbox, const Strings& nodes) {
-    const Strings quoted = mapped(nodes, [](const std::string& node) { return shell_word(node, Shell::Sh); });
+    const Strings quoted = mapped(nodes, [&](const std::string& node) {
+        return join(Strings(sandbox.names_nodes_twice ? 2 : 1, shell_word(node, Shell::Sh)), " ");
+    });
     return sandbox.with_nodes.around(sandbox.between_nodes.empty() ? "" : join(quoted, sandbox.between_nodes));
 }
 

@@ -97,6 +97,21 @@ struct Limits {
     std::optional<uint64_t> file_size;
 };
 
+/// What holds a process in, beyond its account, its limits and its view of the files.
+struct Confinement {
+    std::string label; ///< Its AppArmor profile or SELinux context. Empty if it is unconfined.
+    bool is_apparmor = false;
+    uint64_t call_filters = 0;           ///< Of seccomp.
+    std::optional<uint64_t> most_tasks;  ///< In its control group.
+    std::optional<uint64_t> most_memory; ///< The same, with the swap that it may use.
+};
+
+/// What a process takes of those two.
+struct Footprint {
+    uint64_t threads = 0;
+    uint64_t private_bytes = 0;
+};
+
 struct DirectoryItem {
     std::string name;
     FileKind kind = FileKind::Absent;

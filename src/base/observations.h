@@ -26,6 +26,8 @@ struct FailedSystemCall {
         Other,
         MountedNoExec,
         MountedNoDev,
+        KilledByFilter,
+        NoWritableCode, ///< Memory may not be both written and run.
     };
 
     std::string call = {};

@@ -141,11 +141,11 @@ Lead add_evidence(const Facts& facts, const Probe& probe, Finding& finding) {
             finding.remedy = for_wait;
             return Lead::Firm;
         }
-    std::vector<Advice> remedy = has_lead ? remedy_for(facts, leading.front()) : std::vector<Advice>();
+    std::vector<Advice> remedy = has_lead ? remedy_for(facts, recording, leading.front()) : std::vector<Advice>();
     if (remedy.empty())
         return Lead::None;
     const std::vector<Advice> otherwise = !firm                 ? finding.remedy
-                                          : suspects.size() > 1 ? remedy_for(facts, suspects[1])
+                                          : suspects.size() > 1 ? remedy_for(facts, recording, suspects[1])
                                                                 : std::vector<Advice>();
     if (!otherwise.empty())
         remedy.push_back({"If that is not the cause:"});

@@ -7,7 +7,7 @@
 namespace icd {
 
 /// Empty where the failure itself suggests nothing.
-std::vector<Advice> remedy_for(const Facts& facts, const Suspect& suspect);
+std::vector<Advice> remedy_for(const Facts& facts, const Recording& recording, const Suspect& suspect);
 std::vector<Advice> remedy_for(const Location& wait);
 
 } // namespace icd

@@ -53,10 +53,10 @@ std::optional<Finding> explain_idle_driver(const Facts& facts, const Loss& loss)
                        finding.further_evidence};
     if (const std::vector<Suspect> suspects = leading_suspects(*recording);
         finding.remedy.empty() && !suspects.empty() && suspects.front().is_absent_system_file())
-        finding.remedy = remedy_for(facts, suspects.front());
+        finding.remedy = remedy_for(facts, *recording, suspects.front());
     if (is_alone || driver.vendor)
         finding.severity = severity_by_registration(facts, driver);
-    if (!driver.vendor)
+    if (!driver.vendor && !any_of(finding.remedy, [](const Advice& advice) { return advice.cure.has_value(); }))
         finding.remedy.push_back({"If this machine has none of its hardware, nothing is wrong with the driver."});
     else if (finding.remedy.empty())
         finding.remedy = {{"shows all that failed", doctor_command(facts, {"scan", "-v"})}};

@@ -1,4 +1,5 @@
 // A cache of compiled kernels that the driver cannot use, and a linker that it cannot find.
+#include "advice/confinement.h"
 #include "advice/system.h"
 #include "advice/variables.h"
 #include "base/paths.h"
@@ -54,7 +55,9 @@ std::string describe_obstacle(const Facts& facts, const KernelCache& cache) {
         break;
     }
     if (cache.no_exec)
-        return "its file system is mounted noexec";
+        return format("its file system is mounted noexec{}",
+                      unit_of(facts) && has(unit_of(facts)->hardening, "NoExecPaths") ? ", by the unit's NoExecPaths"
+                                                                                      : "");
     if (cache.full)
         return "its disk is full";
     return cache.exists ? "something in it is damaged" : "it cannot be created";
@@ -64,6 +67,16 @@ Advice advice_for_cache(const Facts& facts, const Loss& loss, const KernelCache&
     const Driver& driver = *loss.driver;
     const std::string own_variable(vendor_of(driver).cache_variable);
     const std::string& user = facts.process.user.name;
+    if (const Service* unit = unit_of(facts)) { // Its hardening leaves it few other places to write and run files.
+        const std::string folder =
+            replace_all(unit->unit.substr(0, unit->unit.find_first_of("@.\\")), ":", "-") + "-opencl";
+        const std::string path = format("{}/{}", unit->is_users_unit ? "%C" : "/var/cache", folder);
+        Strings settings{"CacheDirectory=" + folder, format("Environment={}={}", own_variable, path)};
+        if (has(unit->hardening, "NoExecPaths") || has(unit->hardening, "DynamicUser"))
+            settings.push_back("ExecPaths=" + path);
+        if (unit_word(folder) == folder)
+            return unit_advice(settings);
+    }
     if (cache.obstacle == KernelCache::OwnedByRoot)
         return give_back_advice(facts, user, cache.obstacle_path);
     const bool usual_one_fails = find_experiment(loss.experiments(), "UsualCache") && !cure_by(loss, "UsualCache");

@@ -37,7 +37,8 @@ void add_losses_in_other_settings(const Driver& driver, Losses& losses) {
         in_cpp && !in_cpp->probe.works())
         losses.push_back({Symptom::FailsInCpp, &driver});
     if (const Experiment* as_caller = find_experiment(driver.experiments, setting::as_caller);
-        as_caller && driver.cache && !as_caller->probe.kernels_passed())
+        as_caller && driver.cache && !driver.cache->callers_obstacle.empty() &&
+        (!as_caller->probe.works() || as_caller->probe.measurement.fault))
         losses.push_back({Symptom::FailsForCaller, &driver});
 }
 

@@ -15,7 +15,11 @@ bool may_fail_for_the_caller(const Facts& facts, const Driver& driver) {
         return could_serve(driver, gpu) &&
                any_of(gpu.nodes, [](const DeviceNode& node) { return node.caller_shut_out; });
     });
-    return facts.process.caller && !driver.access.distrust && (has_a_closed_cache || has_a_closed_node);
+    // Such a loader is probed as the caller, and must be compared with drivers that were too.
+    const bool is_in_callers_loader =
+        any_of(facts.loaders, [](const Loader& loader) { return loader.distrust.has_value(); });
+    return facts.process.caller && !driver.access.distrust &&
+           (has_a_closed_cache || has_a_closed_node || is_in_callers_loader);
 }
 
 bool may_have_missed_a_feature(const Facts& facts) {
@@ -36,8 +40,9 @@ std::vector<Trial> trials_in_other_settings(const Facts& facts, const Driver& dr
     if (cygwin_loader(facts) && !driver.library.needs_cygwin &&
         (driver.standing == Driver::Regular || driver.requested))
         trials.push_back({.purpose = setting::as_cygwin, .as_cygwin = true});
-    if (may_fail_for_the_caller(facts, driver) && !(driver.cache && facts.request.quick))
-        trials.push_back({.purpose = setting::as_caller, .as_caller = true, .runs_a_kernel = driver.cache.has_value()});
+    if (may_fail_for_the_caller(facts, driver))
+        trials.push_back(
+            {.purpose = setting::as_caller, .as_caller = true, .runs_a_kernel = driver.cache && !facts.request.quick});
     if (const Environment& features = vendor_of(driver).feature_settings;
         !features.empty() && may_have_missed_a_feature(facts))
         trials.push_back({.purpose = setting::with_features,

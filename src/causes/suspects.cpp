@@ -84,6 +84,10 @@ bool Suspect::is_absent_system_file() const {
            any_of(words("/dev /etc /run /var/run"), [&](const std::string& top) { return is_within(call->path, top); });
 }
 
+bool is_about_a_node(const FailedSystemCall& call) {
+    return is_within(call.path, "/dev") && !is_within(call.path, "/dev/shm");
+}
+
 bool is_noise(const FailedSystemCall& call) {
     return call.recovered || call.purpose == FailedSystemCall::Library || weight_of(call) == Suspect::Weak;
 }

@@ -29,6 +29,8 @@ struct Suspect {
 
 std::string file_lacking(const MissingDependency& missing);
 
+bool is_about_a_node(const FailedSystemCall& call);
+
 /// Whether it is of the kind that healthy drivers fail too.
 bool is_noise(const FailedSystemCall& call);
 

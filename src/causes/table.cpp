@@ -40,6 +40,8 @@ const std::vector<Cause>& cause_table() {
         CAUSE(plain_setting),
 
         // From here on the failure has been watched.
+        CAUSE(security_label),
+        CAUSE(refused_call),
         CAUSE(misplaced_library),
         CAUSE(hard_limit),
         CAUSE(stale_node),

@@ -1,4 +1,5 @@
 // The last word on a GPU whose links are sound: it has no driver, or its driver turns it down.
+#include "base/paths.h"
 #include "base/ranges.h"
 #include "causes/cause.h"
 #include "causes/evidence.h"
@@ -8,6 +9,7 @@
 #include "causes/loss.h"
 #include "knowledge/generations.h"
 #include "knowledge/sandboxes.h"
+#include "knowledge/vendors.h"
 #include "query/loaders.h"
 #include "wording/probe_phrases.h"
 
@@ -101,10 +103,24 @@ bool lacks_the_legacy_runtime(const Facts& facts, const Group& group) {
            });
 }
 
+bool has_unreadable_driver(const Facts& facts, const Gpu& gpu) {
+    return any_of(facts.sources, [&](const EntrySource& source) {
+        return any_of(source.entries, [&](const Entry& entry) {
+            const Vendor* vendor = vendor_of_library(file_name(entry.literal.path));
+            return entry.literal.kind == Library::Denied && vendor && vendor->gpu_maker == gpu.maker;
+        });
+    });
+}
+
 std::optional<Finding> explain_unserved_gpu(const Facts& facts, const Loss& loss) {
     const Group group = group_of(facts, loss);
-    if (group.dedicated.empty())
-        return describe_failing_general_driver(facts, group).value_or(describe_no_driver(facts, group));
+    if (group.dedicated.empty()) {
+        if (has_unreadable_driver(facts, group.gpu())) // Its entry has the finding.
+            return Finding{Code::GpuUnserved, Severity::Note, group.gpu(),
+                           format("the driver for {} cannot be read", group.name())};
+        const std::optional<Finding> failing = describe_failing_general_driver(facts, group);
+        return failing ? *failing : describe_no_driver(facts, group);
+    }
     return lacks_the_legacy_runtime(facts, group) ? describe_no_driver(facts, group) : describe_declining(facts, group);
 }
 

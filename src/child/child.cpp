@@ -8,6 +8,7 @@
 #include "child/messages.h"
 #include "child/nvml.h"
 #include "os/child_rights.h"
+#include "os/confinement.h"
 #include "os/files.h"
 #include "os/library.h"
 #include "os/memory.h"
@@ -63,7 +64,7 @@ void do_job(const ChildTask& job) {
         tell({.measurement =
                   measure(platform->calls, platform->id, device, *job.kernels, os::available_memory(), tell_step)});
     }
-    tell({.ending = Probe::Finished});
+    tell({.ending = Probe::Finished, .footprint = os::own_footprint()});
 }
 
 Environment withheld_variables() {
@@ -123,6 +124,8 @@ int run_child(const Strings& arguments) {
         tell({.ending = Probe::Finished}); // Its status says the rest.
         return os::run_attached({{job.program}, {}}).status;
     }
+    if (!job.security_label.empty())
+        os::take_label(job.security_label);
     do_job(job);
     tell_step({Step::Exiting}); // A driver that fails in its destructors fails every program.
     return 0;

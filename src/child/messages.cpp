@@ -10,10 +10,11 @@ namespace stored {
 STORED_FIELDS(MemoryQuery, library, pci_address);
 STORED_FIELDS(Observation, tracing_began, failed, found, location, request);
 STORED_FIELDS(ChildTask, drivers, loader, program, memory_query, preloads, watched, as_cygwin, all_properties, kernels,
-              user, group, groups, directory, limits, tells_limits, scratch_variables, guarded, vouched, restarted);
+              user, group, groups, directory, limits, tells_limits, scratch_variables, guarded, vouched, restarted,
+              security_label);
 STORED_FIELDS(PropertyValue, name, value);
 STORED_FIELDS(Message, step, ending, load_error, refusal, error, loader_version, quirk, oddity, platform, device_error,
-              device, property, measurement, observation, memory, limits);
+              device, property, measurement, observation, memory, limits, footprint);
 
 } // namespace stored
 std::optional<Message> decode_message(std::string_view line) try {

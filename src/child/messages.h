@@ -28,6 +28,7 @@ struct Message {
     std::optional<Observation> observation = {};
     std::optional<GpuMemory> memory = {};
     std::optional<Limits> limits = {};
+    std::optional<Footprint> footprint = {};
 };
 
 /// As command-line arguments.

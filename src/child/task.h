@@ -31,7 +31,8 @@ struct ChildTask {
     Strings scratch_variables; ///< The child points these at a scratch directory of that user's.
     bool guarded = false; ///< It may load and run only what no ordinary user can replace, and what is `vouched` for.
     Strings vouched;
-    bool restarted = false; ///< Its rights are settled, and it has started again under the job's variables.
+    std::string security_label; ///< The AppArmor profile to load the drivers under.
+    bool restarted = false;     ///< Its rights are settled, and it has started again under the job's variables.
 };
 
 constexpr std::string_view child_flag = "--child";

@@ -78,6 +78,7 @@ const std::vector<OptionDefinition>& option_definitions() {
          "Go by this program's loader and libraries, without running it"},
         {"--user", "NAME", "scan verify devices report", "Examine as this account"},
         {"--pid", "PID", "scan verify devices report", "Examine as this running process sees the machine"},
+        {"--unit", "NAME", "scan verify devices report", "Examine with this systemd unit's settings, running or not"},
         {"--for", "SECONDS", "trace", "End the program after this long"},
         {"--root", "DIR", "scan fix diff report", "Inspect an unpacked image or a disk, running nothing"},
         {"--save", "FILE", "scan verify trace report",

@@ -48,6 +48,8 @@ Request Invocation::request() const {
     request.quick = has("--quick") || !(command->tests_devices || has("--strict"));
     request.user = value("--user");
     request.process_id = value("--pid");
+    request.unit = value("--unit");
+    request.security_label = security_label;
     if (!request.cygwin_roots.empty() && !has("--root") && os::family() == os::Family::Linux)
         throw UsageError("--cygwin-root is for Windows, or for a Windows disk named with --root");
     return request;

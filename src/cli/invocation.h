@@ -16,6 +16,8 @@ struct Invocation {
     std::map<std::string, Strings> options;
     Strings operands;
     std::optional<Strings> program; ///< What follows `--`.
+    bool is_in_unit = false;        ///< This is the copy that `--unit` started.
+    std::string security_label;     ///< For the probes to take on.
 
     bool has(const std::string& option) const { return options.count(option) > 0; }
     std::string value(const std::string& option) const { return has(option) ? options.at(option).back() : ""; }

@@ -35,7 +35,7 @@ std::string bytes_of_snapshot_file(const std::string& path) {
 }
 
 Snapshot snapshot_for(const Invocation& invocation, Facts facts) {
-    if (invocation.has("--save"))
+    if (invocation.has("--save") || invocation.is_in_unit)
         add_all_properties(facts);
     for (const Driver& driver : facts.drivers)
         if (invocation.command->name == "report" && driver.native && registration_of(facts, driver))
@@ -79,8 +79,9 @@ Snapshot load_snapshot(const std::string& path) {
 }
 
 void refuse_examining_options(const Invocation& invocation, std::string_view because_of) {
-    for (const std::string& option : words("--write --quick --driver --user --pid --app --root --search --search-only "
-                                           "--vendors-dir --cygwin-root --hardware-from"))
+    for (const std::string& option :
+         words("--write --quick --driver --user --pid --unit --app --root --search --search-only "
+               "--vendors-dir --cygwin-root --hardware-from"))
         if (invocation.has(option))
             throw UsageError(
                 format("{} does not go with {}: nothing on this machine is examined or changed.", option, because_of));
@@ -88,8 +89,9 @@ void refuse_examining_options(const Invocation& invocation, std::string_view bec
 
 Snapshot obtain_snapshot(const Invocation& invocation, bool all_properties) {
     if (!invocation.has("--from"))
-        return take_as_asked(
-            invocation, [&] { return snapshot_for(invocation, examine(invocation.request(), all_properties).facts); });
+        return take_as_asked(invocation, [&](const Invocation& there) {
+            return snapshot_for(there, examine(there.request(), all_properties).facts);
+        });
     refuse_examining_options(invocation, "--from");
     Snapshot snapshot = load_snapshot(invocation.value("--from"));
     const Host& host = snapshot.facts.host;

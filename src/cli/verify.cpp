@@ -70,10 +70,18 @@ Findings judge(const Invocation& invocation, const Facts& facts, const Verificat
         append(causes, of_scan);
         findings.push_back(describe_unmet(facts, *requirement, passed, causes));
     }
-    for (const Finding& finding : invocation.has("--strict") ? of_scan : Findings())
-        if (finding.severity != Severity::Note &&
-            !any_of(findings, [&](const Finding& f) { return is_repeat(f, finding); }))
+    // Our kernels have a scratch cache and no control group, so they pass where a service would fail.
+    const auto counts = [&](const Finding& f) {
+        return (invocation.has("--strict") && f.severity != Severity::Note) ||
+               (examines_another(invocation) &&
+                (f.code == Code::NotExamined ||
+                 (f.severity == Severity::Error &&
+                  has(std::vector{Code::CacheUnusable, Code::LimitTooLow, Code::DevicePermission}, f.code))));
+    };
+    for (const Finding& finding : of_scan)
+        if (counts(finding) && !any_of(findings, [&](const Finding& f) { return is_repeat(f, finding); }))
             findings.push_back(finding);
+    gather_unit_settings(facts, findings);
     return findings;
 }
 
@@ -103,7 +111,8 @@ int run_verify(const Invocation& invocation) {
     const KernelTask task = task_from(invocation);
     const double min_bandwidth = invocation.number("--min-bandwidth", 0, 1e6, 0);
     const SaveOption save_option(invocation);
-    const Snapshot snapshot = take_as_asked(invocation, [&] { return take_measurements(invocation, task); });
+    const Snapshot snapshot =
+        take_as_asked(invocation, [&](const Invocation& there) { return take_measurements(there, task); });
     save_option.save(snapshot);
     const Facts& facts = snapshot.facts;
     const Verification verification{snapshot.tests, snapshot.deviceless, snapshot.bypassed_loader};

@@ -34,19 +34,19 @@ Diagnosis diagnose(const Facts& facts) {
     take(judge_layers(facts));
     take(judge_sycl_selector(facts));
     take(judge_omissions(facts, entries));
-    take(judge_device_policy(facts));
+
     take(judge_confinement(facts));
     take(judge_no_device(facts, diagnosis.findings));
     note_drivers_not_offered(facts, diagnosis.findings);
     keep_what_the_program_met(facts, diagnosis.findings);
     take(judge_program_run(facts, diagnosis.findings));
     weigh_by_outcome(facts, diagnosis.findings);
-    for (Finding& finding : diagnosis.findings) {
-        direct_remedy_to_service(facts, finding);
-        advise_making_variables_persistent(facts, finding.remedy);
-    }
     std::stable_sort(diagnosis.findings.begin(), diagnosis.findings.end(),
                      [](const Finding& a, const Finding& b) { return is_worse(a.severity, b.severity); });
+    gather_unit_settings(facts, diagnosis.findings);
+    for (Finding& finding : diagnosis.findings)
+        advise_making_variables_persistent(facts, finding.remedy);
+
     return diagnosis;
 }
 

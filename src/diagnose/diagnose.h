@@ -28,4 +28,7 @@ Comparison compare(const Snapshot& before, const Snapshot& after);
 
 Findings judge_sdk(const Facts& facts, const Sdk& sdk);
 
+/// Directs each remedy to the examined service, if there is one. `diagnose` does this for its own findings.
+void gather_unit_settings(const Facts& facts, Findings& findings);
+
 } // namespace icd

@@ -124,6 +124,21 @@ Finding describe_turned_down(const Facts& facts, const Loader& loader, const Dri
     return finding;
 }
 
+/// The loader was probed as the caller, and the driver as root.
+std::optional<Finding> describe_only_for_root(const Facts& facts, const Loader& loader, const Driver& driver) {
+    const Experiment* as_caller = find_experiment(driver.experiments, setting::as_caller);
+    if (!loader.distrust || !as_caller || as_caller->probe.device_count() >= driver.probe.device_count())
+        return std::nullopt;
+    const std::string& name = facts.process.person().name;
+    const bool has_own_finding = any_of(facts.hardware.gpus, [&](const Gpu& gpu) { return could_serve(driver, gpu); });
+    return Finding{Code::DevicePermission,
+                   has_own_finding ? Severity::Note : Severity::Warning,
+                   driver,
+                   format("{} works for root, but not for {}", driver.id, name),
+                   {format("Probed as {}, {}.", name, how_listing_ended(as_caller->probe))},
+                   {{"shows what it is refused", doctor_command(facts, {"scan", "--user", name}, true)}}};
+}
+
 /// A loader whose directory fix does not fill, such as a conda environment's.
 void judge_reading_elsewhere(const Facts& facts, Verdict& verdict, const Loader& loader) {
     if (loader.sources != loader.own_sources ||
@@ -208,7 +223,8 @@ void judge_loader(const Facts& facts, Verdict& verdict, const Loader& loader, co
             });
         if (driver->probe.works() && driver->names.broken_link.empty() && !fails_in_cygwin &&
             !loader_offers(facts, loader, *driver))
-            verdict.add(describe_turned_down(facts, loader, *driver));
+            verdict.add(
+                describe_only_for_root(facts, loader, *driver).value_or(describe_turned_down(facts, loader, *driver)));
         else if (driver->probe.works() && loader.traits().descends)
             judge_repeats(facts, verdict, loader, *driver, entries.findings);
     }

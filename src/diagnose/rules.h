@@ -14,13 +14,11 @@ Verdict judge_loaders(const Facts& facts, const EntryVerdict& entries);
 Verdict judge_layers(const Facts& facts);
 Verdict judge_sycl_selector(const Facts& facts);
 Verdict judge_omissions(const Facts& facts, const EntryVerdict& entries);
-Verdict judge_device_policy(const Facts& facts);
+
 Verdict judge_confinement(const Facts& facts);
 /// The last word, where there is no device and none of these findings is an error.
 Verdict judge_no_device(const Facts& facts, const Findings& so_far);
 
-/// Under --pid, a shell's variables and groups are not the ones to change.
-void direct_remedy_to_service(const Facts& facts, Finding& finding);
 /// Records in each finding the working drivers that it keeps the default loader from offering.
 void note_drivers_not_offered(const Facts& facts, Findings& findings);
 

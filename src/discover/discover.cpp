@@ -58,6 +58,7 @@ Facts discover(const Request& request, Process process, AppOrigin app_origin) {
     const Activity activity("Looking for drivers");
     Facts facts;
     Application app;
+    process.security_label = request.security_label.empty() ? process.security_label : request.security_label;
     if (!request.app.empty()) {
         app = inspect_application(SystemView(request, process));
         facts.program = app.program;

@@ -2,11 +2,13 @@
 
 #include "base/paths.h"
 #include "base/ranges.h"
+#include "discover/device_node.h"
 #include "discover/gpu_details.h"
 #include "discover/process.h"
 #include "knowledge/generations.h"
 #include "knowledge/gpu_makers.h"
 #include "knowledge/sandboxes.h"
+#include "os/confinement.h"
 #include "os/files.h"
 #include "os/system.h"
 
@@ -38,6 +40,8 @@ public:
             if (maker.out_of_tree)
                 add_gpus_known_only_to(*maker.out_of_tree, maker, hardware.gpus);
         hardware.sandbox = sandbox();
+        hardware.sandboxed_app = view_.process.variable("FLATPAK_ID").value_or("");
+        hardware.confinement = view_.request.hardware_root.empty() ? os::confinement_of("self") : Confinement();
         hardware.wsl =
             disk_.exists("/dev/dxg") || contains(lower(disk_.text("/proc/sys/kernel/osrelease")), "microsoft");
         for (const GpuMaker& maker : gpu_makers())
@@ -52,40 +56,20 @@ public:
 
 private:
     std::string sandbox() const {
+        const std::string profile =
+            view_.request.security_label.empty() ? disk_.text("/proc/self/attr/current") : view_.request.security_label;
+        const auto is_set = [&](const std::string& name) { return view_.process.variable(name).has_value(); };
+        const auto has_value = [&](const auto& setting) {
+            return view_.process.variable(setting.first) == setting.second;
+        };
         const Sandbox* found = first_where(sandboxes(), [&](const Sandbox& sandbox) {
-            return any_of(sandbox.variables,
-                          [&](const std::string& name) { return view_.process.variable(name).has_value(); }) ||
-                   any_of(
-                       sandbox.settings,
-                       [&](const auto& setting) { return view_.process.variable(setting.first) == setting.second; }) ||
+            // An unconfined snap passes its variables on to whatever it starts.
+            if (!sandbox.profile_prefix.empty())
+                return starts_with(profile, sandbox.profile_prefix) && !contains(profile, "(complain)");
+            return any_of(sandbox.variables, is_set) || any_of(sandbox.settings, has_value) ||
                    any_of(sandbox.files, [&](const std::string& path) { return disk_.exists(path); });
         });
         return found ? std::string(found->name) : "";
-    }
-
-    DeviceNode node(const std::string& path) const {
-        const FileInfo info = disk_.status(path);
-        if (const FileInfo folder = disk_.status(parent_of(path)); info.kind == FileKind::Denied && folder.exists())
-            return {parent_of(path) + "/", true, folder.mode, folder.group, os::group_name(folder.group),
-                    DeviceNode::Denied};
-        const Process& process = view_.process;
-        DeviceNode node{path, info.kind != FileKind::Absent && info.kind != FileKind::Directory, info.mode, info.group,
-                        os::group_name(info.group)};
-        if (!node.exists)
-            return node;
-        const bool is_admitted = mode_admits(info, process.user.id, process.groups);
-        // We are still root after a traced program has given that up.
-        if (process.user.id == os::user_id() ? !os::can_write(disk_.host_path(path)) : !is_admitted)
-            node.access = is_admitted ? DeviceNode::Blocked : DeviceNode::Denied;
-        if (const auto& own = process.lowered_from;
-            own && node.access == DeviceNode::Denied &&
-            (mode_admits(info, own->id, own->groups) || mode_admits(info, own->id, {own->group})))
-            node.access = DeviceNode::Granted;
-        constexpr unsigned overflow_group = 65534;
-        const Strings map = words(disk_.text("/proc/self/gid_map"));
-        node.group_is_unmapped = info.group == overflow_group && !map.empty() && map != words("0 0 4294967295");
-        node.caller_shut_out = process.caller && !mode_admits(info, process.caller->id, process.caller->groups);
-        return node;
     }
 
     /// What an out-of-tree module says of the GPU in /proc.
@@ -124,7 +108,7 @@ private:
         } else if (const Strings render = disk_.expand(device + "/drm/renderD*"); !render.empty()) {
             paths.push_back("/dev/dri/" + file_name(render.front()));
         }
-        gpu.nodes = mapped(paths, [&](const std::string& path) { return node(path); });
+        gpu.nodes = mapped(paths, [&](const std::string& path) { return inspect_node(disk_, view_.process, path); });
         if (vendor_module && !maker->helper_module.empty())
             gpu.helper_module_loaded = disk_.exists(format("/sys/module/{}", maker->helper_module)) ||
                                        !disk_.exists("/sys/module/" + gpu.module);

@@ -31,6 +31,7 @@ Process describe_own_process(const std::string& root) {
     process.lowered_from = os::lowered_account_of_impersonated();
     if (process.lowered_from)
         process.lowered_from->name = os::account_by_id(process.lowered_from->id).name;
+    process.extra_groups = os::extra_groups_of_impersonated();
     process.environment = os::environment();
     process.limits = os::limits();
     process.hard_limits = os::hard_limits();

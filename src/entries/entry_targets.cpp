@@ -1,5 +1,6 @@
 // The part of an entry's judgement that concerns the libraries that it names.
 #include "advice/commands.h"
+#include "advice/confinement.h"
 #include "base/escape.h"
 #include "base/paths.h"
 #include "base/ranges.h"
@@ -206,6 +207,13 @@ void EntryJudge::judge_target(const Target& target) {
         judge_driver(target, *driver);
     } else if (library.kind == Library::Missing || library.kind == Library::Directory) {
         judge_missing(target);
+    } else if (const Confinement& own = facts_.hardware.confinement;
+               library.kind == Library::Denied && !target.closed && !own.label.empty()) {
+        keep(target);
+        note_lasting(Code::IcdUnreadable, Severity::Error,
+                     format("names {}, which {} refuses", library.path, label_phrase(own.label, own.is_apparmor)),
+                     {"Its mode lets everyone read it."},
+                     label_advice(facts_, own.label, own.is_apparmor, library.path).front());
     } else if (library.kind == Library::Denied) {
         keep(target);
         note_lasting(

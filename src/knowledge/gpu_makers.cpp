@@ -127,7 +127,8 @@ bool is_display_only(unsigned pci_vendor, unsigned pci_device) {
         0x1ab8, // Parallels
         0x5853, // Xen
     };
-    const bool is_ati_server_chip = pci_vendor == 0x1002 && (pci_device == 0x515e || pci_device == 0x4752);
+    const bool is_ati_server_chip =
+        pci_vendor == 0x1002 && has(std::vector<unsigned>{0x515e, 0x4752, 0x5046}, pci_device);
     return has(display_makers, pci_vendor) || is_ati_server_chip;
 }
 

@@ -32,7 +32,20 @@ struct InstallPackage {
 
 struct RestartMachine {};
 
+/// Lines for the [Service] section of a drop-in.
+struct ConfigureUnit {
+    Strings settings;
+    std::string unit = {}; ///< Empty until all of a unit's settings have been gathered.
+    bool is_users_unit = false;
+};
+
+struct AllowInFlatpak {
+    std::string app;
+    std::string option;
+};
+
 /// Changes to entries are Repairs, which `fix` carries out.
-using Cure = std::variant<SetVariable, RaiseLimit, JoinGroup, LoadModule, InstallPackage, RestartMachine>;
+using Cure = std::variant<SetVariable, RaiseLimit, JoinGroup, LoadModule, InstallPackage, RestartMachine, ConfigureUnit,
+                          AllowInFlatpak>;
 
 } // namespace icd

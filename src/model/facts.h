@@ -6,6 +6,7 @@
 #include "model/loader.h"
 #include "model/process.h"
 #include "model/program.h"
+#include "model/service.h"
 #include "model/verification.h"
 
 namespace icd {
@@ -28,6 +29,8 @@ struct Request {
     bool quick = false; ///< Devices are listed, and no kernel is run.
     std::string user;
     std::string process_id;
+    std::string unit;
+    std::string security_label; ///< An AppArmor profile for the probes to take on.
 };
 
 /// The examined system, which under --root need not be ours.

@@ -16,6 +16,7 @@ struct DeviceNode {
     Access access = Granted;
     bool caller_shut_out = false;   ///< By its mode, the user who called sudo cannot open it.
     bool group_is_unmapped = false; ///< In a user namespace: it shows as nogroup, and no group inside can stand for it.
+    bool is_known_to_kernel = false; ///< Sysfs lists it, so its module is loaded.
 };
 
 struct Gpu {
@@ -47,6 +48,8 @@ struct Gpu {
 struct Hardware {
     std::vector<Gpu> gpus;
     std::string sandbox;
+    std::string sandboxed_app; ///< Flatpak's id for it.
+    Confinement confinement;   ///< That icd-doctor and its probes are under.
     bool wsl = false;
     Strings makers_without_opencl_in_wsl; ///< Those whose GPU is there all the same.
     bool selinux_enforcing = false;

@@ -67,7 +67,8 @@ struct Probe {
     std::vector<Oddity> oddities;
     std::vector<Platform> platforms;
     Measurement measurement;
-    std::optional<Limits> limits;       ///< Those that it ran under, where a trial asked for higher ones.
+    std::optional<Limits> limits; ///< Those that it ran under, where a trial asked for higher ones.
+    Footprint footprint;
     std::optional<Recording> recording; ///< Of a second run, where this one failed.
 
     bool died() const { return ending == Crashed || ending == TimedOut; }

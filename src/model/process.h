@@ -20,7 +20,10 @@ struct Process {
     Strings libraries; ///< Those that it has loaded before it asks for OpenCL.
     /// Where its loader also finds drivers by name, because the file that is linked to that loader has an RPATH.
     Strings inherited_rpath;
-    std::string loader; ///< That it has loaded, where --pid shows one.
+    std::string loader;         ///< That it has loaded, where --pid shows one.
+    std::string security_label; ///< An AppArmor profile that it has and we have not. Each probe takes it on.
+    std::vector<unsigned>
+        extra_groups; ///< Those that the probes have and it has not, since only root can give up a group.
     bool has_writable_home = true;
 
     std::optional<std::string> variable(const std::string& name) const { return value_of(environment, name); }

@@ -114,16 +114,4 @@ struct Program {
     std::optional<ProgramRun> run;
 };
 
-/// The systemd unit, or the plain process, that `--pid` names.
-struct Service {
-    uint64_t process = 0;
-    std::string name;
-    std::string unit;
-    bool is_users_unit = false;
-    bool has_own_files = false;             ///< Its root directory is not ours.
-    std::optional<Strings> allowed_devices; ///< DeviceAllow's paths and groups, where its policy refuses the rest.
-    bool has_own_call_filter = false;       ///< A seccomp filter, which our probes do not get.
-    std::string security_label; ///< Its SELinux domain or AppArmor profile, where that confines it and not us.
-};
-
 } // namespace icd

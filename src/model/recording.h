@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/observations.h"
+#include "model/hardware.h"
 #include "model/library.h"
 #include "model/limits.h"
 
@@ -67,6 +68,7 @@ struct Recording {
     std::string output; ///< With the vendor's debug switches on.
     Strings kernel_log;
     std::vector<NodeNumber> nodes;
+    std::vector<DeviceNode> tried_nodes; ///< Those that it failed to open.
     std::optional<GpuMemory> memory;
     // Only earlier releases filled these in. An experiment now holds the same.
     std::optional<Resource> cured_by_raising;

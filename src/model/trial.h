@@ -14,6 +14,7 @@ struct Trial {
     bool is_narrowed = false;
     bool in_fresh_cache = false;
     bool without_program_libraries = false;
+    bool without_label = false;
     Strings preloads = {};
     bool as_caller = false; ///< As the user who called sudo.
     bool as_cygwin = false; ///< Loaded as Cygwin's dlopen would.

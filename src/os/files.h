@@ -10,6 +10,9 @@
 namespace icd::os {
 
 FileInfo status(const std::string& path);
+/// Where the system's own programs are, whatever PATH the user has.
+constexpr const char* system_program_path = "/usr/bin:/bin:/usr/sbin:/sbin:/run/current-system/sw/bin";
+
 /// Does not follow a final link.
 FileInfo link_status(const std::string& path);
 /// The same, for a caller that will act on the answer. Throws ReadError in place of FileKind::Unknown.

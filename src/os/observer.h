@@ -21,7 +21,7 @@ struct DeviceNumber {
 /// Nothing for what is no character device.
 std::optional<DeviceNumber> device_number(const std::string& path);
 
-/// The warnings and errors in a kmsg device, oldest first. Empty where it may not be read.
+/// The warnings, errors and refusals in a kmsg device, oldest first. Empty where it may not be read.
 Strings kernel_complaints(const std::string& kmsg);
 
 } // namespace icd::os

@@ -7,6 +7,7 @@
 #include "base/ranges.h"
 #include "base/stopwatch.h"
 #include "knowledge/vendors.h"
+#include "os/confinement.h"
 #include "os/process.h"
 #include "os/scratch.h"
 #include "os/system.h"
@@ -22,6 +23,14 @@ std::string title_of(const Job& job, const Probe& so_far) {
     if (job.kernels && job.kernels->device < devices.size() && !devices[job.kernels->device].name().empty())
         return devices[job.kernels->device].name().substr(0, 40);
     return job.loader.empty() ? listed(mapped(job.drivers, file_name)) : file_name(job.loader);
+}
+
+std::string hint_at_task_limit() {
+    const uint64_t most = os::confinement_of("self").most_tasks.value_or(UINT64_MAX);
+    return most > 64 ? ""
+                     : format(". This control group allows {} (TasksMax, or --pids-limit); examine it from outside, "
+                              "with --unit or --pid",
+                              counted(most, "task"));
 }
 
 Probe run_in_child(const Job& job) {
@@ -43,7 +52,8 @@ Probe run_in_child(const Job& job) {
         return began_step;
     });
     if (end.how == os::Termination::NotStarted)
-        throw Failure(format("cannot start {} to probe a driver: {}", command.arguments.front(), end.reason));
+        throw Failure(format("cannot start {} to probe a driver: {}{}", command.arguments.front(), end.reason,
+                             hint_at_task_limit()));
 
     Probe probe = reader.probe();
     probe.output = end.output;

@@ -117,6 +117,7 @@ Job JobMaker::plain_job(bool untrusted) const {
     job.process_variables = process.environment;
     job.directory = facts_.precautions.leave_directory ? "/" : directory_of(process);
     job.limits = process.limits;
+    job.security_label = process.security_label;
     job.preloads = process.libraries;
     if (Strings folders = process.inherited_rpath; !folders.empty()) {
         append(folders,
@@ -179,7 +180,8 @@ Job JobMaker::job_for(const DeviceTest& test) const {
     const Driver* driver = test.driver ? &facts_.drivers[*test.driver] : nullptr;
     Job job = test.loader ? job_for(facts_.loaders[*test.loader]) : job_for({driver});
     job.kernels = test.task;
-    job.has_cold_caches = !test.is_in_own_cache;
+    job.has_cold_caches =
+        !test.is_in_own_cache && job.security_label.empty(); // A profile may allow only its own cache.
     if (test.is_in_own_cache && driver) // A kernel from an earlier run would need neither the disk nor the linker.
         for (const auto& [name, value] : vendor_of(*driver).vital_cache.value_or(VitalCache()).to_bypass_it)
             job.environment[name] = value;

@@ -45,6 +45,7 @@ void MessageReader::take(const Message& message) {
         recording().memory = message.memory;
     if (message.limits)
         probe_.limits = message.limits;
+    probe_.footprint = message.footprint.value_or(probe_.footprint);
     take_listing(message);
 }
 

@@ -14,6 +14,7 @@
 #include "probe/device_tests.h"
 #include "probe/investigation.h"
 #include "probe/loader_experiments.h"
+#include "probe/service.h"
 #include "probe/trials.h"
 #include "query/loaders.h"
 
@@ -145,6 +146,7 @@ void probe_everything(Facts& facts, bool all_properties) {
          facts.host.offline || facts.host.windows ? Strings() : self_made_nodes(Disk(facts.request.hardware_root)))
         if (!has(facts.hardware.nodes_before_probes, node))
             add_once(facts.hardware.nodes_made_by_probes, node);
+    add_own_service(facts);
     facts.probed = true;
 }
 

@@ -8,6 +8,8 @@
 #include "os/observer.h"
 #include "probe/failed_loads.h"
 
+#include "causes/suspects.h"
+#include "discover/device_node.h"
 #include "os/files.h"
 #include "probe/job_maker.h"
 #include "probe/watch_session.h"
@@ -21,6 +23,7 @@ namespace {
 
 constexpr size_t longest_output = 8 << 10;
 constexpr size_t most_log_lines = 6;
+constexpr size_t most_tried_nodes = 80; ///< Some drivers try all 64 render nodes.
 
 Probe run_watched(const Facts& facts, Job job, const Driver* driver) {
     job.watched = true;
@@ -103,6 +106,10 @@ Probe run_and_record(const Facts& facts, const Loss& loss, Job job) {
     recording.loads = explain_requests(facts, job, std::exchange(recording.requests, {}));
     sort_out_loads(vendor, recording);
     recording.nodes = numbers_of_failing_nodes(facts, recording.calls);
+    for (const FailedSystemCall& call : recording.calls)
+        if (is_about_a_node(call) && recording.tried_nodes.size() < most_tried_nodes &&
+            !any_of(recording.tried_nodes, [&](const DeviceNode& node) { return node.path == call.path; }))
+            recording.tried_nodes.push_back(inspect_node(Disk(""), facts.process, call.path));
     recording.kernel_log = kernel_lines_about(facts, loss.gpus);
     again.recording = recording;
     return again;

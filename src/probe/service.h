@@ -1,14 +1,24 @@
-// Finds what confines a process beyond its account and files: its systemd unit's device policy, seccomp, a security
-// label.
+// Finds out, from outside it, what confines a service beyond its account and files.
 #pragma once
 
-#include "model/program.h"
+#include "model/facts.h"
+#include "probe/unit_settings.h"
 
 namespace icd {
 
-Service describe_service(uint64_t process, double seconds);
+struct DescribedService {
+    Service service;
+    std::string label_to_take; ///< Its AppArmor profile, where the probes can take that on.
+    Strings properties = {};   ///< What a transient unit needs, to be like its own.
+};
 
-/// From the output of `systemctl show`. Nothing where every device is allowed.
-std::optional<Strings> allowed_devices_in(const std::string& properties);
+DescribedService describe_process(uint64_t process, double seconds);
+/// Throws UsageError if there is no such unit, of the system's or of this user's.
+DescribedService describe_unit(const std::string& name, double seconds);
+
+/// Adds the service to the facts, with how its drivers' nodes look from here.
+void add_service(Service service, Facts& facts, const std::vector<DeviceTest>& more_tests = {});
+/// Adds the unit or the sandbox that icd-doctor itself was started in, if any.
+void add_own_service(Facts& facts);
 
 } // namespace icd

@@ -76,6 +76,8 @@ Experiment run_trial(const Facts& facts, Job job, const Driver* driver, const Tr
     job.all_properties = job.all_properties || trial.asks_all_properties;
     if (trial.without_program_libraries)
         job.preloads.clear();
+    if (trial.without_label)
+        job.security_label.clear();
     append(job.preloads, trial.preloads);
     if (trial.runs_a_kernel)
         job.kernels = tiny_task;

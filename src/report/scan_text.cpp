@@ -12,6 +12,7 @@
 #include "query/entries.h"
 #include "query/gpus.h"
 #include "query/loaders.h"
+#include "query/services.h"
 #include "report/findings_text.h"
 #include "wording/phrases.h"
 #include "wording/probe_phrases.h"
@@ -298,8 +299,10 @@ void show_verdict(Page& page, const Facts& facts, const Findings& findings) {
         verdict += tally(findings);
     else if (facts.program && !facts.program->uses_opencl)
         verdict += "; whether the program finds one is not known";
-    else if (usable > 0 && counts[DeviceState::Untested] == 0)
+    else if (usable > 0 && counts[DeviceState::Untested] == 0 && unexamined_confinement(facts).empty())
         verdict += ", no problems";
+    if (facts.service && !unexamined_confinement(facts).empty())
+        verdict += format("; {} was not fully examined", facts.service->name);
     page.blank_line();
     page.paragraph({{verdict + ".", ink_of(findings)}, listed_only > 0 ? " " : ""},
                    listed_only > 0 ? format("No kernel was run on {}.", listed_only == 1 ? "it" : "them") : "", 0);

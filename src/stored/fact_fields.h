@@ -73,24 +73,23 @@ STORED_FIELDS(Loader, library, is_default, found_by, cygwin, own_sources, source
 STORED_NAMES(PathVariable::Names, Nothing, Directory, EntryFile, LibraryFile);
 STORED_FIELDS(PathVariable, (Public)name, (Path)value, names, source, flaws, (Path)meant);
 
-STORED_NAMES(DeviceNode::Access, Granted, Denied, Blocked);
-STORED_FIELDS(DeviceNode, (Path)path, exists, mode, group, (Label)group_name, access, caller_shut_out,
-              group_is_unmapped);
 STORED_FIELDS(Gpu, (Label)name, (Public)maker, (Public)address, pci_vendor, pci_device, (Public)module,
               (Public)module_version, helper_module_loaded, (Public)link, awaits_restart, users_can_make_nodes, nodes,
               problem, (Public)compatible, gfx_target, kfd_index, missing_from_kfd, has_small_bar, lacks_module_file,
               has_idle_module);
+STORED_FIELDS(Confinement, (Label)label, is_apparmor, call_filters, most_tasks, most_memory);
 STORED_FIELDS(Hardware, gpus, (Public)sandbox, wsl, (Public)makers_without_opencl_in_wsl, selinux_enforcing,
-              secure_boot, wsl_lacks_gpu_node, (Public)unmounted, (Path)nodes_before_probes,
-              (Path)nodes_made_by_probes);
+              secure_boot, wsl_lacks_gpu_node, (Public)unmounted, (Path)nodes_before_probes, (Path)nodes_made_by_probes,
+              (Label)sandboxed_app, confinement);
 
 STORED_FIELDS(Request, (Path)search, search_only, (File)app, (Path)root, (Path)hardware_root, (Path)vendors_dir,
               (Path)state_dir, (Path)cygwin_roots, (Path)drivers, (Path)candidates, (Path)disable, timeout, bridge,
-              quick, (User)user, (Public)process_id);
+              quick, (User)user, (Public)process_id, (File)unit, (Label)security_label);
 STORED_FIELDS(Host, windows, cygwin, offline, (Public)architecture, (Label)name, (Machine)host_name,
               (Public)distribution, (Public)release, (Label)kernel, (File)program, (File)program_for_sudo);
 STORED_FIELDS(Process, user, groups, elevated, caller, lowered_from, (Public, Variable)environment, limits, hard_limits,
-              (Path)directory, (Path)root, (File)libraries, (Path)inherited_rpath, (File)loader, has_writable_home);
+              (Path)directory, (Path)root, (File)libraries, (Path)inherited_rpath, (File)loader, has_writable_home,
+              (Label)security_label, extra_groups);
 STORED_FIELDS(BrokenLayer, (Path)path, missing);
 STORED_FIELDS(OpenFolder, (Path)item, exposure, (Public)variable);
 STORED_FIELDS(Precautions, (Public, Variable)environment, dropped_library_folders, leave_directory, (Path)vouched,
@@ -112,7 +111,8 @@ STORED_FIELDS(ProgramRun, (Command)command, status, (Public)signal, was_stopped,
 STORED_FIELDS(Program, (File)path, (Public)known_as, uses_opencl, (File)loader, has_built_in_loader, loader_failures,
               (Public)marks, (File)settings_file, (Public, Public)settings, run);
 STORED_FIELDS(Service, process, (File)name, (File)unit, is_users_unit, has_own_files, (Label)allowed_devices,
-              has_own_call_filter, (Label)security_label);
+              has_own_call_filter, (Label)security_label, is_rootless, (Public)sandbox, (Public)hardening, host_nodes,
+              (Path)refused_nodes, shares_device_policy, is_apparmor, (KernelLog)denials, most_tasks, most_memory);
 STORED_FIELDS(FileOwner, (Label)package, (Public)version, was_removed);
 STORED_FIELDS(PackageOffer, exists, (Label)removes);
 STORED_FIELDS(FileSearch, (Path)first_missing, (File)copies, (File)siblings);

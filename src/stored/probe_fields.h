@@ -37,7 +37,7 @@ STORED_FIELDS(MissingDependency, (File)chain, lack, (File)found, (File)shadowed,
 STORED_NAMES(FailedSystemCall::Purpose, File, Library, Program, Device, Memory, LockedMemory, Thread, NewFile);
 STORED_NAMES(FailedSystemCall::Error, Missing, Denied, Forbidden, ReadOnly, NoSpace, NoMemory, NoResources,
              NoDescriptors, UnknownRequest, NoDevice, NotExecutable, Empty, ExitStatus, Other, MountedNoExec,
-             MountedNoDev);
+             MountedNoDev, KilledByFilter, NoWritableCode);
 STORED_FIELDS(FailedSystemCall, (Public)call, purpose, error, (Label)error_text, (Path)path, bytes, mapped_bytes,
               (File)helper, recovered);
 STORED_FIELDS(Location, (File)library, (Public)call, (Path)path, (File)helper, lock_holder, (Private)holders_name);
@@ -47,8 +47,11 @@ STORED_FIELDS(NodeNumber, (Path)path, major_number, minor_number, (Label)belongs
 STORED_FIELDS(MemoryHolder, process, bytes, (Private)name);
 STORED_FIELDS(GpuMemory, total, used, holders, is_exclusive);
 STORED_NAMES(Resource, AddressSpace, Processes, LockedMemory, OpenFiles, Data, Stack, FileSize);
-STORED_FIELDS(Recording, traced, calls, requests, loads, locations, (Text)output, (KernelLog)kernel_log, nodes, memory,
-              cured_by_raising, not_cured_by_raising);
+STORED_NAMES(DeviceNode::Access, Granted, Denied, Blocked);
+STORED_FIELDS(DeviceNode, (Path)path, exists, mode, group, (Label)group_name, access, caller_shut_out,
+              group_is_unmapped, is_known_to_kernel);
+STORED_FIELDS(Recording, traced, calls, requests, loads, locations, (Text)output, (KernelLog)kernel_log, nodes,
+              tried_nodes, memory, cured_by_raising, not_cured_by_raising);
 
 STORED_NAMES(Quirk, UnresolvedSymbol, PlatformsOnlyExported, InfoOnlyInTable, NoIcdExtension, NoSuffix, NeedsIcd2,
              IncompleteIcd2, NoExtensionList);
@@ -57,9 +60,10 @@ STORED_NAMES(Oddity::Kind, ManyPlatforms, UnsetPlatforms, ManyDevices, UnsetDevi
 STORED_FIELDS(Oddity, kind, claimed);
 STORED_NAMES(Restraint, InImage, ForeignArchitecture, NeedsCygwin, OfAnotherCygwin, Replaceable, LoadsReplaceable,
              HugeEntry, Leftover, BuiltIn, NeedsRoot);
+STORED_FIELDS(Footprint, threads, private_bytes);
 STORED_FIELDS(Death, (Public)signal, status, deadline);
 STORED_NAMES(Probe::Ending, NotRun, Finished, LoadFailed, NotADriver, Crashed, TimedOut);
 STORED_FIELDS(Probe, ending, restraint, refusal, step, death, (Text)load_error, (Text)output, seconds, error,
-              (Public)loader_version, quirks, oddities, platforms, measurement, limits, recording);
+              (Public)loader_version, quirks, oddities, platforms, measurement, limits, footprint, recording);
 
 } // namespace icd::stored

@@ -31,6 +31,8 @@ void take_setting(const WatchRecord& record, const WatchEvent& event, Story& sto
     story.stated_user = static_cast<unsigned>(event.number(5));
     story.run.is_sanitized = event.number(6) != 0;
     process.directory = event.text(2);
+    if (const std::string label = trim(event.text(10)); ends_with(label, " (enforce)"))
+        process.security_label = label.substr(0, label.rfind(" ("));
     process.environment = named_values(record.list(event.text(7)));
     process.libraries.clear();
     for (const std::string& path : record.list(event.text(8)))

@@ -9,6 +9,7 @@
 #include "discover/process.h"
 
 #include "knowledge/programs.h"
+#include "os/confinement.h"
 #include "os/files.h"
 #include "os/interrupts.h"
 #include "os/rights.h"
@@ -164,16 +165,20 @@ void stand_in_for_lost_entries(Story& story, Request& request) {
 
 /// What the dynamic linker did for the program, it must do for the probes.
 void follow_the_linker(const Request& request, Story& story) {
-    for (const auto& [sought, is_linked] : story.loader_requests)
-        for (const std::string& user : {sought.requester, story.program.path})
-            for (const std::string& folder : SystemView(request, story.process).linker->rpath_of(user))
-                if (any_of(story.run.loaded_drivers, [&](const std::string& driver) {
-                        return os::real_path(parent_of(driver)) == os::real_path(folder);
-                    }))
-                    add_once(story.process.inherited_rpath, folder);
+    const SystemView view(request, story.process);
+    const Strings folders =
+        mapped(story.run.loaded_drivers, [](const std::string& driver) { return os::real_path(parent_of(driver)); });
+    Strings files{story.program.path};
+    append(files, story.process.libraries);
+    for (const std::string& file : folders.empty() ? Strings() : files)
+        for (const std::string& folder : view.linker->rpath_of(file))
+            if (has(folders, os::real_path(folder)))
+                add_once(story.process.inherited_rpath, folder);
     if (const auto& load = story.unfinished_load)
-        story.run.unfinished_driver =
-            SystemView(request, story.process).linker->find_for(load->requester, load->name).path;
+        story.run.unfinished_driver = view.linker->find_for(load->requester, load->name).path;
+    if (!story.run.declined_drivers.empty() && !story.run.is_sanitized) // GCC's static one exports no name of its own.
+        story.run.is_sanitized =
+            contains(view.disk.read(story.program.path, 512 << 20).value_or(""), "AddressSanitizer");
 }
 
 } // namespace
@@ -192,6 +197,9 @@ Facts trace_program(Request request, const Strings& command, os::Attachment atta
             limit_on(resource, own.process.limits).value_or(UINT64_MAX))
             story.run.own_limits.push_back(resource);
     stand_in_for_lost_entries(story, request);
+    if (std::string& label = story.process.security_label;
+        !label.empty() && (!os::confinement_of("self").label.empty() || !os::can_take_label(label)))
+        label.clear();
     program.loader = program.loader.empty() ? "" : os::absolute_path(program.loader, story.process.directory);
     const Library loader = classify(own.disk, program.loader);
     if (!program.loader.empty() && loader.kind != Library::Missing &&

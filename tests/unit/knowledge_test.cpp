@@ -6,7 +6,6 @@
 #include "knowledge/generations.h"
 #include "knowledge/gpu_makers.h"
 #include "knowledge/vendors.h"
-#include "probe/service.h"
 
 #include <gtest/gtest.h>
 
@@ -66,12 +65,6 @@ TEST(SyclSelector, FollowsSyclsGrammarForSubDevices) {
         EXPECT_FALSE(parse_selector(refused).error.empty()) << refused;
     for (const char* accepted : {"opencl:gpu,", "opencl:0.1", "opencl:*.*", "level_zero:0.1.*"})
         EXPECT_EQ(parse_selector(accepted).error, "") << accepted;
-}
-
-TEST(Services, OneAllowedDeviceRefusesTheRest) {
-    EXPECT_FALSE(allowed_devices_in("DevicePolicy=auto\n"));
-    EXPECT_EQ(allowed_devices_in("DevicePolicy=closed\n"), Strings());
-    EXPECT_EQ(allowed_devices_in("DevicePolicy=auto\nDeviceAllow=char-drm rw\n"), Strings{"char-drm"});
 }
 
 } // namespace

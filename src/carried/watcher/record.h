@@ -36,7 +36,8 @@ enum class Event : char {
     Mapped = 'm',       ///< A library's path. Until the process has asked, this is of no one process either.
     SoughtLoader = 'o', ///< The same as Sought, for a loader's name, and whether that file is linked to it.
     /// A Moment, the program, its directory, the loader that it called, its process id, its effective user, whether it
-    /// has AddressSanitizer, the lists of its variables and libraries, and the text of its soft limits.
+    /// has AddressSanitizer, the lists of its variables and libraries, the text of its soft limits, and its security
+    /// label.
     Setting = 'p',
     Forked = 'F',      ///< The process that had started OpenCL before the fork, and this one's id.
     Waited = 'w',      ///< A forked process has seen work finish.

@@ -2,7 +2,8 @@
 
 #include "base/ranges.h"
 #include "os/files.h"
-#include "os/interrupts.h"
+
+#include "os/linux/answers.h"
 #include "os/linux/choosers.h"
 #include "os/linux/kernel_supplement.h"
 #include "os/linux/other_process.h"
@@ -15,7 +16,8 @@
 #include <csignal>
 #include <fcntl.h>
 #include <linux/capability.h>
-#include <poll.h>
+
+#include <grp.h>
 #include <pwd.h>
 #include <sched.h>
 #include <sys/ioctl.h>
@@ -27,10 +29,9 @@
 namespace icd::os {
 namespace {
 
-constexpr size_t largest_answer = 64 << 20;
-
 Strings impersonated_files;
 std::optional<Account> lowered_account;
+std::vector<unsigned> extra_groups;
 
 struct Target {
     Account account;
@@ -42,6 +43,7 @@ struct Target {
     Descriptor root = Descriptor();          ///< Open if its files are not ours.
     Descriptor directory = Descriptor();
     Strings mapped_files = {};
+    Descriptor folder = Descriptor(); ///< In /proc, where the user namespace is to be entered.
 };
 
 /// The numbers after a label in /proc/PID/status or limits.
@@ -69,7 +71,8 @@ std::optional<Target> read_target(uint64_t id) {
     const Descriptor held(
         open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)); // The number may pass to another process.
     if (!held)
-        throw UsageError(format("--pid {}: there is no such process.", id));
+        throw UsageError(format(
+            "--pid {}: there is no such process. For a service that has died, give its unit with --unit NAME.", id));
     const auto open_part = [&](const std::string& name, int flags) {
         Descriptor part(openat(held.get(), name.c_str(), flags | O_CLOEXEC));
         if (!part)
@@ -117,8 +120,10 @@ std::optional<Target> read_target(uint64_t id) {
     };
     Descriptor owner(ioctl(open_part("ns/mnt", O_RDONLY).get(), NS_GET_USERNS));
     // Root needs no rights from it, and must take none with it.
-    if (owner && !elevated() && differs(owner, "/proc/self/ns/user"))
+    if (owner && !elevated() && differs(owner, "/proc/self/ns/user")) {
         target.namespaces.push_back(std::move(owner));
+        target.folder = open_part(".", O_PATH);
+    }
     for (const std::string name : {"ns/ipc", "ns/uts", "ns/net", "ns/pid", "ns/mnt"})
         if (Descriptor theirs = open_part(name, O_RDONLY); differs(theirs, "/proc/self/" + name))
             target.namespaces.push_back(std::move(theirs));
@@ -128,16 +133,6 @@ std::optional<Target> read_target(uint64_t id) {
     if (text_of("auxv") != credentials.auxiliary_vector)
         return std::nullopt;
     return target;
-}
-
-/// Its files need not include ours, and nothing in them may get a way to write to ours.
-void run_from_sealed_copy() {
-    constexpr int all_seals = F_SEAL_SEAL | F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_WRITE;
-    const Descriptor copy(static_cast<int>(syscall(SYS_memfd_create, "icd-doctor", MFD_ALLOW_SEALING)));
-    if (!copy || !write_all(copy.get(), read_file("/proc/self/exe", SIZE_MAX).value_or("")) ||
-        fcntl(copy.get(), F_ADD_SEALS, all_seals) != 0)
-        fail("copy", "icd-doctor into memory");
-    set_executable_path(format("/proc/self/fd/{}", fcntl(copy.get(), F_DUPFD_CLOEXEC, 10)));
 }
 
 /// Only a child is inside a new namespace of processes. The parent waits for it, and passes SIGTERM on.
@@ -178,16 +173,39 @@ void lower_rights(const Target& target, const Strings& own_libraries) {
     become(account);
 }
 
+/// Whoever owns a user namespace is root in it, and so can give up the groups that a rootless container lacks.
+void become_as_in_namespace(const Target& target, bool has_same_groups) {
+    std::array<char, 8 << 10> state{};
+    const Descriptor file(
+        openat(target.folder.get(), "status", O_RDONLY | O_CLOEXEC)); // It now shows that namespace's ids.
+    if (!file || read(file.get(), state.data(), state.size() - 1) <= 0)
+        return;
+    const auto ids = [&](const char* label) {
+        return mapped(fields_after(state.data(), label),
+                      [](const std::string& word) { return static_cast<gid_t>(parse_number(word).value_or(nobody)); });
+    };
+    std::vector<gid_t> groups = ids("Groups:");
+    erase_where(groups, [](gid_t group) { return group == nobody; });
+    if (!has_same_groups && setgroups(groups.size(), groups.data()) == 0)
+        extra_groups.clear();
+    if (setgid(ids("Gid:").at(1)) != 0 || setuid(ids("Uid:").at(1)) != 0)
+        fail("switch to", "that process's user");
+}
+
 void take_on(const Target& target) {
     Strings own_libraries = mapped(parse_code_mappings(text_if_readable("/proc/self/maps", 4 << 20)),
                                    [](const FileMapping& code) { return code.path; });
     erase_where(own_libraries, [](const std::string& path) { return path == executable_path(); });
     const bool was_root = elevated();
+    if (!was_root && target.limits)
+        extra_groups = session_groups();
+    erase_where(extra_groups,
+                [&](unsigned group) { return group == target.account.group || has(target.account.groups, group); });
     setsid();
     const Descriptor nowhere(open("/dev/null", O_RDWR | O_CLOEXEC));
     for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
         dup2(nowhere.get(), stream);
-    run_from_sealed_copy();
+    set_executable_path(format("/proc/self/fd/{}", fcntl(sealed_copy().get(), F_DUPFD_CLOEXEC, 10)));
     prctl(PR_SET_DUMPABLE, 0);
     for (const Descriptor& space : target.namespaces)
         if (setns(space.get(), 0) != 0)
@@ -200,6 +218,8 @@ void take_on(const Target& target) {
         set_limits(*target.limits);
     if (was_root)
         lower_rights(target, own_libraries);
+    else if (target.folder)
+        become_as_in_namespace(target, extra_groups.empty());
     if (target.capabilities)
         keep_only(*target.capabilities);
     if (!target.namespaces.empty())
@@ -209,48 +229,15 @@ void take_on(const Target& target) {
     set_examined_environment(target.environment);
 }
 
-enum class Outcome : char { Done = 'D', Misused = 'U', Failed = 'F' };
-
-std::string answer_of(Target& target, const Work& work) try {
-    take_on(target);
-    target = {};
-    return static_cast<char>(Outcome::Done) + work();
-} catch (const UsageError& error) {
-    return static_cast<char>(Outcome::Misused) + std::string(error.what());
-} catch (const std::exception& error) {
-    return static_cast<char>(Outcome::Failed) + std::string(error.what());
-}
-
-std::string run_as(Target target, const Work& work) {
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0)
-        fail("create", "a pipe");
-    Descriptor reader(ends[0]);
-    Descriptor writer(ends[1]);
-    const pid_t child = fork();
-    if (child < 0)
-        fail("start", "a process");
-    if (child == 0) {
-        reader = Descriptor();
-        _exit(write_all(writer.get(), answer_of(target, work)) ? 0 : 1);
-    }
-    writer = Descriptor();
-    const InterruptsDeferred deferred;
-    std::string answer;
-    std::array<char, 64 << 10> bytes{};
-    for (ssize_t got = 1; got != 0 && answer.size() < largest_answer && !is_interrupted();)
-        if (pollfd waiting{reader.get(), POLLIN, 0};
-            poll(&waiting, 1, 50) > 0 && (got = read(reader.get(), bytes.data(), bytes.size())) > 0)
-            answer.append(bytes.data(), static_cast<size_t>(got));
-    kill(child, SIGTERM);
-    throw_if_interrupted();
-    if (answer.empty())
-        throw Failure("the examination in that setting ended without an answer");
-    if (answer.front() == static_cast<char>(Outcome::Misused))
-        throw UsageError(answer.substr(1));
-    if (answer.front() != static_cast<char>(Outcome::Done))
-        throw Failure(answer.substr(1));
-    return answer.substr(1);
+std::string run_as(Target target, const std::function<void()>& first, const Work& work) {
+    return await_answer([&](int channel) {
+        give_answer(channel, [&] {
+            first();
+            take_on(target);
+            target = {};
+            return work();
+        });
+    });
 }
 
 } // namespace
@@ -263,20 +250,25 @@ std::string run_as_user(const std::string& name, const Work& work) {
         throw UsageError(format("--user {}: there is no such account.", name));
     if (!elevated() && account->id != user_id())
         throw Failure(format("only root may examine as {}; run this with sudo", name));
-    return run_as({*account,
-                   {},
-                   {{"HOME", account->home},
-                    {"USER", account->name},
-                    {"LOGNAME", account->name},
-                    {"PATH", "/usr/local/bin:/usr/bin:/bin"}}},
-                  work);
+    return run_as(
+        {*account,
+         {},
+         {{"HOME", account->home},
+          {"USER", account->name},
+          {"LOGNAME", account->name},
+          {"PATH", "/usr/local/bin:/usr/bin:/bin"}}},
+        [] {}, work);
 }
 
-std::string run_as_process(uint64_t id, const Work& work) {
+std::string run_as_process(uint64_t id, const std::function<void()>& first, const Work& work) {
     for (int tries_left = 8; tries_left > 0; --tries_left)
         if (auto target = read_target(id))
-            return run_as(std::move(*target), work);
+            return run_as(std::move(*target), first, work);
     throw Failure(format("process {} keeps starting other programs, so it cannot be read", id));
+}
+
+std::vector<unsigned> extra_groups_of_impersonated() {
+    return extra_groups;
 }
 
 Strings files_of_impersonated() {

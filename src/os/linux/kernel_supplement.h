@@ -91,6 +91,9 @@ struct seccomp_notif_resp { // NOLINT(readability-identifier-naming)
 #ifndef SYS_seccomp
 #define SYS_seccomp ICD_SYSCALL_NUMBER(317, 277)
 #endif
+#ifndef SYS_bpf
+#define SYS_bpf ICD_SYSCALL_NUMBER(321, 280)
+#endif
 #ifndef SYS_execveat
 #define SYS_execveat ICD_SYSCALL_NUMBER(322, 281)
 #endif

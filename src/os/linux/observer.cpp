@@ -34,7 +34,7 @@ Strings kernel_complaints(const std::string& kmsg) {
     Strings lines;
     for (const std::string& line : words(text, "\n")) // "priority,number,time,flags;text"
         if (const auto priority = parse_number(line.substr(0, line.find(',')));
-            priority && LOG_PRI(*priority) <= LOG_WARNING)
+            priority && (LOG_PRI(*priority) <= LOG_WARNING || contains(lower(line), "denied")))
             lines.push_back(line.substr(line.find(';') + 1));
     return lines;
 }

@@ -67,6 +67,14 @@ const SystemCall& find_system_call(uint64_t number) {
 }
 // clang-format on
 
+std::string system_call_name(uint64_t number) {
+    static const std::map<uint64_t, const char*> names{
+#include "system_call_names.inc"
+    };
+    const auto found = names.find(number);
+    return found == names.end() ? format("system call {}", number) : found->second;
+}
+
 std::optional<FailedSystemCall::Error> classify_error(const SystemCall& call, int error) {
     static const std::map<int, FailedSystemCall::Error> kinds{
         {ENOENT, FailedSystemCall::Missing},        {ENOTDIR, FailedSystemCall::Missing},

@@ -29,6 +29,9 @@ struct SystemCall {
 /// Any other has no name, and matters only where it is forbidden or finds no room.
 const SystemCall& find_system_call(uint64_t number);
 
+/// As the kernel and SystemCallFilter spell it.
+std::string system_call_name(uint64_t number);
+
 /// Nothing for an error that is part of this call's ordinary use.
 std::optional<FailedSystemCall::Error> classify_error(const SystemCall& call, int error);
 

@@ -148,8 +148,8 @@ void Tracer::on_signal(pid_t thread, int signal) {
 
 void Tracer::on_workers_end(int status) {
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGSYS && last_call_.call)
-        report(worker_,
-               {last_call_.name(), FailedSystemCall::File, FailedSystemCall::Forbidden, "a seccomp filter kills it"});
+        report(worker_, {system_call_name(last_call_.number), FailedSystemCall::File, FailedSystemCall::KilledByFilter,
+                         "a seccomp filter kills it"});
     if (status != 0 && crash_)
         observer_({.location = crash_});
 }
@@ -214,6 +214,10 @@ void Tracer::on_failure(pid_t thread, const Pending& pending, int error, uint64_
             return;
         failed.purpose = FailedSystemCall::Library;
     }
+    const bool is_refused = kind == FailedSystemCall::Denied || kind == FailedSystemCall::Forbidden;
+    if (is_refused && call.purpose == FailedSystemCall::Memory && failed.path.empty() &&
+        (pending.arguments[2] & PROT_EXEC) != 0)
+        failed.error = FailedSystemCall::NoWritableCode;
     look_behind_error(failed);
     report(thread, failed);
 }

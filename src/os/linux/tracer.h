@@ -33,7 +33,7 @@ private:
         std::string path = {};
         uint64_t number = 0;
 
-        std::string name() const { return call->name ? call->name : format("system call {}", number); }
+        std::string name() const { return call->name ? call->name : system_call_name(number); }
     };
 
     void on_stop(pid_t thread, int status);

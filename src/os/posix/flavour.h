@@ -42,8 +42,9 @@ struct Mount {
 /// Oldest first. Empty where the system has none, or gives each remote call a deadline of its own.
 std::vector<Mount> mount_table();
 
-/// The tightest number in this file of this process's control groups, and of those above them.
-uint64_t control_group_limit(const std::string& controller, const std::string& name);
+/// The tightest number in this file of a process's control groups, and of those above them.
+uint64_t control_group_limit(const std::string& controller, const std::string& name,
+                             const std::string& process = "self");
 
 /// What the system, and the limits on processes, allow.
 size_t most_children_at_once();

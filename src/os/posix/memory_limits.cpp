@@ -47,12 +47,13 @@ Strings folders_of_group(const std::string& group) {
     return folders;
 }
 
-/// Where the settings of this process's groups, and of those above them, may be.
-Strings own_group_folders(const std::string& controller) {
+/// Where the settings of a process's groups, and of those above them, may be.
+Strings group_folders(const std::string& controller, const std::string& process) {
     Strings folders;
     // A container sees its own group at the top, whatever its path.
     for (const std::string& line :
-         words(text_if_readable("/proc/self/cgroup", largest_table) + format("\n0:{}:/", controller), "\n")) {
+         words(text_if_readable(format("/proc/{}/cgroup", process), largest_table) + format("\n0:{}:/", controller),
+               "\n")) {
         const Strings fields = split(line, ':');
         if (fields.size() < 3 || (!fields[1].empty() && !has(split(fields[1], ','), controller)))
             continue;
@@ -76,7 +77,7 @@ std::optional<uint64_t> number_after(const Strings& fields, std::string_view lab
 /// A health check shares its group with the service, which the kernel would kill to make room. Cached files give way.
 uint64_t group_memory_left() {
     uint64_t left = UINT64_MAX;
-    for (const std::string& folder : own_group_folders("memory"))
+    for (const std::string& folder : group_folders("memory", "self"))
         for (const char* name : {"memory.max", "memory.high", "memory.limit_in_bytes"})
             if (const auto limit = setting_in(folder, name)) {
                 const Strings use = words(text_if_readable(join_path(folder, "memory.stat"), largest_table));
@@ -90,9 +91,9 @@ uint64_t group_memory_left() {
 
 } // namespace
 
-uint64_t control_group_limit(const std::string& controller, const std::string& name) {
+uint64_t control_group_limit(const std::string& controller, const std::string& name, const std::string& process) {
     uint64_t limit = UINT64_MAX;
-    for (const std::string& folder : own_group_folders(controller))
+    for (const std::string& folder : group_folders(controller, process))
         limit = std::min(limit, setting_in(folder, name).value_or(UINT64_MAX));
     return limit;
 }

@@ -39,7 +39,7 @@ bool bears_on_user_of_device(const Facts& facts, const ProgramRun& run, const Fi
     const bool has_a_gpu =
         any_of(facts.drivers, [&](const Driver& driver) { return is_used(&driver) && driver.probe.offers_a_gpu(); });
     if (is_used(driver_at(facts, finding.subject.name)) || finding.subject.kind == Subject::Device)
-        return !run.worked() && finding.severity != Severity::Note;
+        return !run.worked() && finding.severity == Severity::Error;
     return !has_a_gpu && costs_a_gpu(facts, finding) &&
            (finding.severity == Severity::Error || finding.subject.kind == Subject::Gpu);
 }

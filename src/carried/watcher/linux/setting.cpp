@@ -4,11 +4,21 @@
 #include "carried/watcher/linux/preload.h"
 #include "carried/watcher/linux/system.h"
 
+#include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 
 namespace icd::watcher {
 namespace {
+
+const char* read_label(char* place) {
+    const long file = system_call(SYS_openat, AT_FDCWD, "/proc/self/attr/current", O_RDONLY | O_CLOEXEC);
+    const long size = file < 0 ? 0 : system_call(SYS_read, file, place, 1024);
+    place[size < 0 ? 0 : size] = '\0';
+    if (file >= 0)
+        system_call(SYS_close, file);
+    return place;
+}
 
 int64_t intern_limits() {
     char place[256];
@@ -54,10 +64,10 @@ void report_setting(Moment moment, const void* loader) {
     const int64_t library_list = intern(memory);
 
     const char* directory = system_call(SYS_getcwd, memory, longest_field) > 0 ? memory : "";
-    report(Event::Setting,
-           {static_cast<int64_t>(moment), own_executable(), directory,
-            loader ? path_of(static_cast<const link_map*>(module_at(loader))) : "", int64_t{process_id()},
-            system_call(SYS_geteuid), int64_t{is_sanitized}, variable_list, library_list, intern_limits()});
+    report(Event::Setting, {static_cast<int64_t>(moment), own_executable(), directory,
+                            loader ? path_of(static_cast<const link_map*>(module_at(loader))) : "",
+                            int64_t{process_id()}, system_call(SYS_geteuid), int64_t{is_sanitized}, variable_list,
+                            library_list, intern_limits(), read_label(memory + longest_field / 2)});
     unmap_memory(memory, longest_field);
     // The launcher's status need not be this process's.
     if (loader && call_on_exit)
