@@ -5,7 +5,8 @@
   gather_facts: false
   vars:
     source: "{{ icd_doctor_source | default(playbook_dir ~ '/../build/icd-doctor') | expanduser | realpath }}"
-    repairing: "{{ icd_doctor_fix | default(false) | bool }}"
+    curing: "{{ icd_doctor_fix_all | default(false) | bool }}"
+    repairing: "{{ icd_doctor_fix | default(false) | bool or curing }}"
   tasks:
     - name: Install icd-doctor
       ansible.builtin.copy:
@@ -36,11 +37,14 @@
 
         - name: Scan, and repair if asked
           ansible.builtin.command:
-            argv: "{{ [place.path ~ '/icd-doctor', 'fix', '--json'] + (['--write'] if writes else []) + icd_doctor_options | default([]) }}"
+            argv: "{{ [place.path ~ '/icd-doctor', 'fix', '--json'] + switches + icd_doctor_options | default([]) }}"
           vars:
+            switches: "{{ (['--write'] if writes else []) + (['--all'] if curing else []) + (['--yes'] if curing and writes else []) }}"
             writes: "{{ repairing and not ansible_check_mode }}"
           register: doctor
-          changed_when: repairing and doctor.rc in [0, 1] and doctor.stdout != '' and (doctor.stdout | from_json).edits | length > 0
+          changed_when: >-
+            repairing and doctor.rc in [0, 1] and doctor.stdout != ''
+            and (doctor.stdout | from_json).edits + (doctor.stdout | from_json).steps | rejectattr('state', 'eq', 'not made') | list != []
           # The dynamic linker also exits with 1, on a host whose glibc is too old.
           failed_when: doctor.rc not in [0, 1] or doctor.stdout == ''
 

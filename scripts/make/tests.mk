@@ -5,7 +5,7 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 WINDOWS_BUILD ?= $(BUILD)
 FIXTURES := $(if $(filter cygwin,$(SYSTEM)),$(WINDOWS_BUILD)/windows,$(OUT))/fixtures
 DRIVERS := icd-fixtures/drivers
-.PHONY: fixtures unit sanitize check windows-tests gpu-lab wheels fuzz fuzzers bench docs
+.PHONY: fixtures unit sanitize check windows-tests gpu-lab vm-lab wheels fuzz fuzzers bench docs
 
 # Test libraries
 
@@ -75,6 +75,11 @@ windows-tests:
 CAN_TEST_GPUS = $(and $(filter 0,$(shell id -u)),$(filter x86_64,$(shell uname -m)),$(shell command -v debootstrap))
 gpu-lab:
 	@tests/labs/gpu/prepare $(BUILD)/labs/gpu
+
+# It takes a quarter of an hour under emulation, so check leaves it out.
+vm-lab: all
+	scripts/install-deps --vm
+	VM_LAB=$${VM_LAB:-$(BUILD)/labs/vm} tests/labs/vm/run $(PROGRAM)
 
 # pyopencl's wheel brings its own loader and its own PoCL, which only a real copy shows.
 wheels: $(BUILD)/labs/wheels

@@ -33,9 +33,11 @@ ShellCommand command_for(const Facts& facts, const LoadModule& step) {
 
 ShellCommand command_for(const Facts& facts, const InstallPackage& step) {
     const Distribution* distribution = find_distribution(facts.host.distribution);
-    if (!distribution)
+    const Installer* installer = installer_for(facts.host.distribution, facts.host.variant);
+    if (!distribution || !installer || (step.is_reinstall && !facts.host.variant.empty()))
         return {};
-    const Strings program = words(step.is_reinstall ? distribution->manager.reinstaller : distribution->installer);
+    const Strings program = words(step.is_reinstall ? distribution->manager.reinstaller : installer->command);
+
     return program.empty() ? ShellCommand() : root_command(facts, program, {step.name});
 }
 

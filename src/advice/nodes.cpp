@@ -108,6 +108,11 @@ std::vector<Advice> group_advice(const Facts& facts, const Account& user, const 
     return advice;
 }
 
+std::string_view helper_of(const OutOfTreeModule& module) {
+    return first_where(gpu_makers(), [&](const GpuMaker& maker) { return has(maker.modules, module.name); })
+        ->helper_module;
+}
+
 std::vector<Advice> advice_for_missing(const Facts& facts, const Nodes& nodes, const OutOfTreeModule* module) {
     const DeviceNode& node = *nodes.front();
     const auto has_it = [&](const Gpu& gpu) {
@@ -119,7 +124,9 @@ std::vector<Advice> advice_for_missing(const Facts& facts, const Nodes& nodes, c
         return {{format("{} has a /dev of its own. Pass {} in where it is started.", facts.service->name, node.path)}};
     if (module && !on_the_host(facts, node))
         advice.push_back({sandbox ? "on the host, if they are missing there too" : "makes the nodes",
-                          root_command(facts, words(module->node_command))});
+                          root_command(facts, words(module->node_command)),
+                          {},
+                          LoadModule{std::string(helper_of(*module))}});
     else if (!sandbox && (node.is_known_to_kernel || any_of(facts.hardware.gpus, has_it)))
         advice.push_back({"makes the nodes", root_command(facts, {"udevadm", "trigger"})});
     else if (!sandbox)

@@ -7,9 +7,12 @@
 
 namespace icd {
 
+/// Of the loaded out-of-tree module, such as "580". Empty if there is none.
+std::string running_branch(const Facts& facts);
+
 /// `otherwise` is said where the distribution has no confirmed package.
 std::vector<Advice> install_advice(const Facts& facts, const std::vector<Package>& packages,
-                                   const std::string& otherwise);
+                                   const std::string& otherwise, bool brings_a_module = false);
 std::vector<Advice> install_advice(const Facts& facts, const Vendor& vendor, const std::string& otherwise);
 
 /// Gets a missing or damaged file back. It advises a package only where one is known to hold the file.

@@ -17,6 +17,12 @@ std::string with_nodes(const Sandbox& sandbox, const Strings& nodes) {
     return sandbox.with_nodes.around(sandbox.between_nodes.empty() ? "" : join(quoted, sandbox.between_nodes));
 }
 
+Advice update_advice(const Facts& facts, const Sandbox& sandbox, const Gpu& gpu) {
+    return {format("on the host; it fetches org.freedesktop.Platform.GL.{}-{}, which matches the kernel module",
+                   gpu.module, replace_all(gpu.module_version, ".", "-")),
+            user_command(facts, words(sandbox.update))};
+}
+
 Advice read_failure_advice(const ReadFailure& failure) {
     return {failure.is_silent_mount()
                 ? "Bring its server back, or unmount it. If it is only slow, allow more time with --timeout."

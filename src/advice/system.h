@@ -8,6 +8,8 @@ namespace icd {
 
 /// The line that starts the sandbox with these device nodes.
 std::string with_nodes(const Sandbox& sandbox, const Strings& nodes);
+/// For a sandbox that brings the library of this GPU's module itself.
+Advice update_advice(const Facts& facts, const Sandbox& sandbox, const Gpu& gpu);
 Advice read_failure_advice(const ReadFailure& failure);
 /// Others' text as a string of the Nix language, and as the name of an attribute.
 std::string nix_string(const std::string& text);

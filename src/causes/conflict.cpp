@@ -66,9 +66,30 @@ Finding describe_conflict_in_listing(const Facts& facts, const Loss& loss, const
     return finding;
 }
 
+/// No driver is at fault, so none is to be disabled. The loader's NEWS for 2.3.4 tells of it.
+std::optional<Finding> blame_loader(const Facts& facts, const Loss& loss, const Conflict& conflict) {
+    const auto* modern = first_where(loss.company, [](const Driver* driver) { return driver->probe.speaks_icd2; });
+    if (!loss.loader->traits().mishandles_icd2 || !modern || loss.company.size() < 2)
+        return std::nullopt;
+    Finding finding = finding_for(facts, loss, Code::DriversConflict, describe(loss) + " in ocl-icd 2.3.3");
+    finding.details = {format("With these, it {}. That release is known to mishandle a cl_khr_icd 2.0 driver, as {} "
+                              "is, beside any other; 2.3.4 does not.",
+                              conflict.probe.died() ? describe_death(conflict.probe)
+                                                    : "lists " + devices_phrase(conflict.probe, "no device"),
+                              (*modern)->id)};
+    finding.remedy = {facts.host.distribution == "debian" && facts.host.release == "13"
+                          ? Advice{"once trixie-backports is among your package sources",
+                                   root_command(facts, words("apt install -t trixie-backports ocl-icd-libopencl1"))}
+                          : Advice{"Update the loader to ocl-icd 2.3.4 or later."},
+                      {"until then, run each program with the one that it needs",
+                       doctor_command(facts, {"isolate", loss.company.front()->id, "--", "clinfo"})}};
+    return finding;
+}
+
 std::optional<Finding> explain_conflict(const Facts& facts, const Loss& loss) {
     if (loss.loader && loss.loader->conflict)
-        return describe_conflict_in_listing(facts, loss, *loss.loader->conflict);
+        return blame_loader(facts, loss, *loss.loader->conflict)
+            .value_or(describe_conflict_in_listing(facts, loss, *loss.loader->conflict));
     if (loss.test && !loss.test->conflict.empty())
         return describe_conflict_in_kernels(facts, loss);
     return std::nullopt;

@@ -23,7 +23,8 @@ std::vector<Advice> branch_advice(const Facts& facts, const Vendor& vendor, std:
     if (!found)
         return {{otherwise}};
     const std::string remark = replace_all(std::string(found->remark), "{}", branch);
-    return {install_advice(facts, {{.name = found->name, .remark = remark}}, otherwise).front()};
+    const std::string name = replace_all(std::string(found->name), "{}", branch);
+    return install_advice(facts, {{.name = name, .remark = remark}}, otherwise, true);
 }
 
 /// One kernel module drives all of a maker's cards, so they must agree on a branch.
@@ -40,14 +41,19 @@ const Gpu* gpu_of_another_branch(const Facts& facts, const Gpu& gpu, const Suppo
 std::vector<Advice> own_driver_advice(const Facts& facts, const Gpu& gpu, const Support& support,
                                       bool is_wrong_release) {
     const Vendor& vendor = *find_vendor(support.vendor);
-    const Package* package = package_for(vendor.packages, facts.host.distribution, facts.host.release);
-    const std::string running =
-        find_out_of_tree_module(gpu.module) ? gpu.module_version.substr(0, gpu.module_version.find('.')) : "";
+    const std::string running = find_out_of_tree_module(gpu.module) ? running_branch(facts) : "";
+    const Package* package = package_for(vendor.packages, facts.host.distribution, facts.host.release, running);
     const std::string offered(!package ? "" : package->ends_in_module_version ? running : package->offers);
-    const bool has_another_branch = !running.empty() && !offered.empty() && running != offered &&
-                                    (!package->until.empty() || version_less(running, offered));
+    const bool has_another_branch =
+        !running.empty() && !offered.empty() && running != offered && package->last_branch.empty() &&
+        (!package->until.empty() || package->distribution == "debian" || version_less(running, offered));
     if (has_another_branch && !is_wrong_release) {
-        const bool is_packaged = any_of(vendor.branch_packages, [&](const Package& p) { return p.offers == running; });
+        const bool is_packaged = any_of(vendor.branch_packages, [&](const Package& p) {
+            const bool is_kept =
+                any_of(vendor.branch_packages, [&](const Package& other) { return other.offers == running; });
+            return package_for({p}, facts.host.distribution, facts.host.release) != nullptr &&
+                   (p.offers.empty() ? is_kept : p.offers == running);
+        });
         std::vector<Advice> advice{
             {format("The library must match the running kernel module, {}, and this distribution's {} is of {}.{}",
                     gpu.module_version, package->name, offered,
@@ -75,6 +81,15 @@ std::vector<Advice> own_driver_advice(const Facts& facts, const Gpu& gpu, const 
     return install_advice(
         facts, vendor,
         format("Install {}{}{}.", title_of(vendor), vendor.download.empty() ? "" : ", from ", vendor.download));
+}
+
+std::vector<Advice> with_alternative(std::vector<Advice> route, std::vector<Advice> other) {
+    if (!other.empty())
+        other.insert(other.begin(), {"Another way:"});
+    for (Advice& step : other)
+        step.is_alternative = true;
+    append(route, other);
+    return route;
 }
 
 std::vector<Advice> advice_for_installed(const Facts& facts, const Vendor& mesa) {
@@ -132,8 +147,17 @@ std::vector<Advice> ways_to_serve(const Facts& facts, const Gpu& gpu, const Driv
             (!foreign_module || by_mesa.empty() || preference == GpuMaker::AlwaysBoth))
             advice = own_driver_advice(facts, gpu, support, is_wrong);
     }
-    const bool has_a_command = any_of(advice, [](const Advice& step) { return !step.command.empty(); });
-    if (foreign_module || preference != GpuMaker::OwnDriver || !has_a_command)
+    const bool has_a_command =
+        any_of(advice, [](const Advice& step) { return !step.command.empty() || !step.samples.empty(); });
+    // One route is recommended. Where either would do, that is Mesa's: it needs only the distribution's own packages.
+    const bool has_mesa_command = any_of(by_mesa, [](const Advice& step) { return !step.command.empty(); });
+    if (has_mesa_command &&
+        (preference == GpuMaker::Either || (preference == GpuMaker::OwnDriver && (foreign_module || !has_a_command))))
+        advice = with_alternative(by_mesa, advice);
+    else if (has_a_command)
+        advice = with_alternative(advice, preference == GpuMaker::OwnDriver && !foreign_module ? std::vector<Advice>()
+                                                                                               : by_mesa);
+    else
         append(advice, by_mesa);
     if (advice.empty())
         advice = {{generation && !generation->has_rusticl

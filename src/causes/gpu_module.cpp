@@ -10,8 +10,10 @@
 #include "causes/gpu_group.h"
 #include "causes/gpu_support.h"
 #include "causes/loss.h"
+#include "knowledge/distributions.h"
 #include "knowledge/generations.h"
 #include "knowledge/gpu_makers.h"
+#include "knowledge/sandboxes.h"
 #include "query/loaders.h"
 
 namespace icd {
@@ -22,9 +24,31 @@ std::string version_in_name(const Driver& driver) {
     return contains(file, ".so.") ? file.substr(file.find(".so.") + 4) : "";
 }
 
+/// NVIDIA's open module drives just the GPUs that its current branch still serves.
+bool needs_closed_module(const Gpu& gpu) {
+    const Generation* generation = generation_of(gpu);
+    return generation &&
+           any_of(generation->drivers, [](const Support& support) { return !support.dropped_in.empty(); });
+}
+
+Advice module_building_advice(const Facts& facts) {
+    const Distribution* distribution = find_distribution(facts.host.distribution);
+    const std::string& installed = facts.host.module_builder;
+    if (!facts.host.variant.empty())
+        return {"On an image-based system the module comes with the image. Update it, or change to one with this "
+                "maker's driver."};
+    if (!installed.empty())
+        return {"builds it, once this kernel's headers are installed",
+                root_command(facts, words(installed == "dkms" ? "dkms autoinstall" : "akmods --force"))};
+    if (distribution && !distribution->module_builder.empty())
+        return {"gets it for this kernel", root_command(facts, words(distribution->module_builder))};
+    return {"Install the driver's kernel module for this kernel, in the way that its library was installed."};
+}
+
 std::optional<Advice> module_option(const Facts& facts, const Group& group) {
     const std::optional<OutOfTreeModule>& module = group.maker->out_of_tree;
-    return module ? option_advice(facts, format("services.xserver.videoDrivers = [ \"{}\" ];", module->name))
+    return module ? option_advice(facts, format("services.xserver.videoDrivers = [ \"{}\" ]; hardware.{}.open = {};",
+                                                module->name, module->name, !needs_closed_module(group.gpu())))
                   : std::nullopt;
 }
 
@@ -43,8 +67,7 @@ void describe_unbound(const Facts& facts, const Group& group, const Strings& mod
         finding.details = {format("It needs {}, which is not installed for the running kernel, {}.",
                                   listed(modules, "or"), facts.host.kernel)};
         finding.remedy = {is_out_of_tree
-                              ? Advice{"builds it, once this kernel's headers are installed",
-                                       root_command(facts, {"dkms", "autoinstall"})}
+                              ? module_building_advice(facts)
                               : Advice{"Install the package with this kernel's extra modules, or a newer kernel."}};
     } else if (is_out_of_tree && facts.hardware.secure_boot) {
         finding.details = {
@@ -108,7 +131,15 @@ std::optional<Finding> explain_gpu_module(const Facts& facts, const Loss& loss) 
         finding.details = {evidence(group.dedicated.front()->real_path),
                            "They must be the same. An upgrade leaves the old module running."};
         finding.remedy = {advice_for(facts, RestartMachine{}, "if they still differ, reinstall the driver")};
-        if (!facts.hardware.sandbox.empty())
+        const Sandbox* sandbox = find_sandbox(facts.hardware.sandbox);
+        if (sandbox && sandbox->brings_the_library)
+            return with_roots_exception(loss, {finding.code,
+                                               finding.severity,
+                                               gpu,
+                                               finding.summary,
+                                               finding.details,
+                                               {update_advice(facts, *sandbox, gpu)}});
+        if (sandbox)
             finding.remedy.push_back(
                 {format("Inside {}, the library must be the host's: remove {}'s driver from the image.",
                         facts.hardware.sandbox, gpu.maker)});
@@ -117,8 +148,8 @@ std::optional<Finding> explain_gpu_module(const Facts& facts, const Loss& loss) 
         finding.details = {
             format("OpenCL needs it to use {}. Graphics do not, and only root's programs load it by themselves.",
                    group.name())};
-        finding.remedy = {advice_for(facts, LoadModule{std::string(group.maker->helper_module)},
-                                     "name it in /etc/modules-load.d to keep it")};
+        finding.remedy = {
+            advice_for(facts, LoadModule{std::string(group.maker->helper_module)}, "until the next boot")};
     } else {
         return std::nullopt;
     }
@@ -134,7 +165,10 @@ std::optional<Finding> explain_gpu_platform(const Facts& facts, const Loss& loss
     if (group.dedicated.empty())
         return std::nullopt;
     const Severity severity = error_if(!group.dedicated.front()->probe.works());
-    if (gpu.has_small_bar)
+    // On i915 only these releases refuse; the others warn.
+    const std::string release = release_of(facts, *group.dedicated.front());
+    if (gpu.has_small_bar &&
+        (gpu.module == "xe" || (!version_less(release, "25.18") && version_less(release, "25.27"))))
         return Finding{Code::ResizableBarOff,
                        severity,
                        gpu,

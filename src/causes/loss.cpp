@@ -122,7 +122,9 @@ const Experiments& Loss::experiments() const {
 std::optional<Loss> loss_in_listing(const Facts& facts, const Driver& driver) {
     const std::vector<const Gpu*> gpus = unserved_gpus(facts, driver);
     const std::optional<Symptom> symptom = symptom_in_listing(driver, !gpus.empty());
-    return symptom && driver.native ? std::optional(Loss{*symptom, &driver, gpus}) : std::nullopt;
+    return symptom && driver.native && (vendor_of(driver).kind != Vendor::Part || registration_of(facts, driver))
+               ? std::optional(Loss{*symptom, &driver, gpus})
+               : std::nullopt;
 }
 
 Losses losses_in(const Facts& facts, const std::vector<DeviceTest>& tests) {

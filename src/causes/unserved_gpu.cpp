@@ -1,4 +1,5 @@
 // The last word on a GPU whose links are sound: it has no driver, or its driver turns it down.
+#include "advice/system.h"
 #include "base/paths.h"
 #include "base/ranges.h"
 #include "causes/cause.h"
@@ -86,12 +87,16 @@ Finding describe_no_driver(const Facts& facts, const Group& group) {
                                                      : "",
                                                  generation->remark)));
     finding.details.emplace_back(module_needed(gpu));
-    if (const Sandbox* sandbox = find_sandbox(facts.hardware.sandbox); sandbox && group.out_of_tree())
+    const Sandbox* sandbox = group.out_of_tree() ? find_sandbox(facts.hardware.sandbox) : nullptr;
+    if (sandbox && sandbox->brings_the_library)
+        finding.remedy = {update_advice(facts, *sandbox, gpu)};
+    else if (sandbox)
         finding.remedy = {{format("Inside {}, the host supplies the library:", sandbox->name),
                            {},
-                           {std::string(sandbox->with_toolkit)}},
-                          {"Elsewhere:"}};
-    append(finding.remedy, ways_to_serve(facts, gpu, group.dedicated.empty() ? nullptr : group.dedicated.front()));
+                           {std::string(sandbox->with_toolkit)}}};
+    else
+        finding.remedy = ways_to_serve(facts, gpu, group.dedicated.empty() ? nullptr : group.dedicated.front());
+
     return finding;
 }
 

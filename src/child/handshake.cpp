@@ -78,6 +78,8 @@ Calls calls_of_driver(cl_platform_id platform, Lookup lookup) {
         tell_quirk(Quirk::NeedsIcd2);
     const bool has_second_tag =
         reinterpret_cast<uintptr_t>(table->clUnloadCompiler) == reinterpret_cast<uintptr_t>(table->clGetPlatformIDs);
+    if (is_icd2(table))
+        tell({.speaks_icd2 = true});
     if (is_icd2(table) && (!has_second_tag || !find || !lookup("clIcdSetPlatformDispatchDataKHR")))
         tell_quirk(Quirk::IncompleteIcd2);
     static Calls dispatch_data; // The driver only stores this pointer.

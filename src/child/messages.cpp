@@ -14,7 +14,7 @@ STORED_FIELDS(ChildTask, drivers, loader, program, memory_query, preloads, watch
               security_label);
 STORED_FIELDS(PropertyValue, name, value);
 STORED_FIELDS(Message, step, ending, load_error, refusal, error, loader_version, quirk, oddity, platform, device_error,
-              device, property, measurement, observation, memory, limits, footprint);
+              device, property, measurement, observation, memory, limits, footprint, speaks_icd2);
 
 } // namespace stored
 std::optional<Message> decode_message(std::string_view line) try {

@@ -29,6 +29,7 @@ struct Message {
     std::optional<GpuMemory> memory = {};
     std::optional<Limits> limits = {};
     std::optional<Footprint> footprint = {};
+    bool speaks_icd2 = false;
 };
 
 /// As command-line arguments.

@@ -70,6 +70,8 @@ const std::vector<OptionDefinition>& option_definitions() {
     constexpr std::string_view examining = "scan fix undo verify isolate trace diff devices sdk report";
     static const std::vector<OptionDefinition> table{
         {"--write", "", "fix undo", "Make the changes"},
+        {"--all", "", "fix", "Every step of the cure: packages, modules, groups, variables and a unit's settings too"},
+        {"--yes", "", "fix", "With --all --write, make the steps without asking"},
         {"--driver", "PATH", "scan fix verify isolate trace diff devices report",
          "Trust this driver; fix also registers it", true},
         {"--disable", "NAME", "fix", "Keep this driver or entry out of service", true},
@@ -77,8 +79,9 @@ const std::vector<OptionDefinition>& option_definitions() {
         {"--app", "PATH", "scan fix verify diff devices report",
          "Go by this program's loader and libraries, without running it"},
         {"--user", "NAME", "scan verify devices report", "Examine as this account"},
-        {"--pid", "PID", "scan verify devices report", "Examine as this running process sees the machine"},
-        {"--unit", "NAME", "scan verify devices report", "Examine with this systemd unit's settings, running or not"},
+        {"--pid", "PID", "scan fix verify devices report", "Examine as this running process sees the machine"},
+        {"--unit", "NAME", "scan fix verify devices report",
+         "Examine with this systemd unit's settings, running or not"},
         {"--for", "SECONDS", "trace", "End the program after this long"},
         {"--root", "DIR", "scan fix diff report", "Inspect an unpacked image or a disk, running nothing"},
         {"--save", "FILE", "scan verify trace report",

@@ -1,3 +1,4 @@
+#include "cli/fix.h"
 #include "advice/commands.h"
 #include "base/errors.h"
 #include "base/ranges.h"
@@ -12,6 +13,7 @@
 #include "repair/journal.h"
 #include "repair/plan.h"
 #include "repair/safety_checks.h"
+#include "repair/steps.h"
 #include "report/edits_text.h"
 #include "report/findings_text.h"
 #include "report/json.h"
@@ -71,6 +73,7 @@ int preview(const Invocation& invocation, const Examination& examination) {
                           needs_root && facts.host.windows ? ", in an administrator's prompt" : "")});
         page.line({"  ", {writing_command(examination, needs_root), Ink::Command}});
     }
+    point_to_fix_all(page, examination);
     print(invocation.has("--json") ? changes_json("fix", examination, {edits_of(plan), false, {}, {}}) : page.text());
     return status_for(examination.diagnosis.findings);
 }
@@ -91,24 +94,6 @@ Request with_ids_resolved(const Facts& facts) {
                 driver && (names == &request.disable || !driver->access.distrust))
                 name = driver->real_path;
     return request;
-}
-
-FixOutcome apply_or_advise(const Examination& first) try {
-    return apply_repairs(first,
-                         {[&] { return examine(with_ids_resolved(first.facts)); }, tell_user_of_wait, note_change});
-} catch (const HalfReversed&) {
-    throw;
-} catch (const PermissionDenied& denial) {
-    const Facts& facts = first.facts;
-    const EntrySource* source = source_in_the_way(first);
-    const bool root_could = !facts.process.elevated && !(source && source->state.read_only);
-    const std::string with_rights =
-        format("{}:\n  {}\n", facts.host.windows ? "Run this in an administrator's prompt" : "Run it as root",
-               writing_command(first, true));
-    throw Failure(format("{}, so nothing was changed.\n{}{}", denial.what(), root_could ? with_rights : "",
-                         way_round(facts, root_could)));
-} catch (const Failure& failure) {
-    throw Failure(format("{}\nNo repair was made.", failure.what()));
 }
 
 void show_gains(Page& page, const Facts& before, const Facts& after) {
@@ -137,7 +122,7 @@ Strings remarks_on_disabling(const Facts& before, const Facts& after) {
 }
 
 int write(const Invocation& invocation, const Examination& first) {
-    FixOutcome outcome = apply_or_advise(first);
+    FixOutcome outcome = repair_entries(first);
     const Facts& facts = outcome.after.facts;
     append(outcome.remarks, remarks_on_disabling(first.facts, facts));
     const Findings findings = judge_fix(outcome);
@@ -164,10 +149,33 @@ int write(const Invocation& invocation, const Examination& first) {
 
 } // namespace
 
+FixOutcome repair_entries(const Examination& first, const std::string& run) try {
+    return apply_repairs(
+        first, {[&] { return examine(with_ids_resolved(first.facts)); }, tell_user_of_wait, note_change, run});
+} catch (const HalfReversed&) {
+    throw;
+} catch (const PermissionDenied& denial) {
+    const Facts& facts = first.facts;
+    const EntrySource* source = source_in_the_way(first);
+    const bool root_could = !facts.process.elevated && !(source && source->state.read_only);
+    const std::string with_rights =
+        format("{}:\n  {}\n", facts.host.windows ? "Run this in an administrator's prompt" : "Run it as root",
+               writing_command(first, true));
+    throw Failure(format("{}, so nothing was changed.\n{}{}", denial.what(), root_could ? with_rights : "",
+                         way_round(facts, root_could)));
+} catch (const Failure& failure) {
+    throw Failure(format("{}\nNo repair was made.", failure.what()));
+}
+
 int run_fix(const Invocation& invocation) {
     if (invocation.has("--write") && invocation.has("--root"))
         throw UsageError("--root only previews, because a repair cannot be proved without running it. Run fix --write "
                          "inside the image.");
+    if (invocation.has("--all"))
+        return run_fix_all(invocation);
+    for (const char* option : {"--yes", "--pid", "--unit"})
+        if (invocation.has(option))
+            throw UsageError(format("{} is an option of fix --all, not of fix alone", option));
     const Examination examination = obtain_examination(invocation);
     return invocation.has("--write") ? write(invocation, examination) : preview(invocation, examination);
 }

@@ -17,6 +17,7 @@ struct Invocation {
     Strings operands;
     std::optional<Strings> program; ///< What follows `--`.
     bool is_in_unit = false;        ///< This is the copy that `--unit` started.
+    Environment login_variables;    ///< For the account of `--user`.
     std::string security_label;     ///< For the probes to take on.
 
     bool has(const std::string& option) const { return options.count(option) > 0; }

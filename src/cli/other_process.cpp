@@ -19,8 +19,8 @@ namespace {
 void require_that_we_run_here(double seconds) {
     const os::Termination end = os::run_captured({{os::executable_path(), "--version"}, {}, Environment()}, seconds);
     if (end.how != os::Termination::Exited || end.status != 0)
-        throw Failure(format("icd-doctor cannot start its probes in that setting ({}). They need /proc, and a glibc as "
-                             "new as the one that it was built with",
+        throw Failure(format("icd-doctor cannot start its probes in that setting ({}). They need /proc, a glibc as "
+                             "new as the one that it was built with, and limits that allow a few processes and files",
                              trim(end.output.empty() ? end.reason : end.output).substr(0, 200)));
 }
 
@@ -96,7 +96,7 @@ Snapshot take_as_asked(const Invocation& invocation, const std::function<Snapsho
         described = describe_unit(invocation.value("--unit"), invocation.timeout());
         answer = take_in_unit(invocation, *described);
     } else {
-        answer = os::run_as_user(invocation.value("--user"), work);
+        answer = os::run_as_user(invocation.value("--user"), invocation.login_variables, work);
     }
     Snapshot snapshot = decode_snapshot(answer);
     // The commands in our advice are typed here.

@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/fix.h"
 #include "cli/snapshots.h"
 #include "diagnose/requirements.h"
 #include "report/findings_text.h"
@@ -16,6 +17,7 @@ int run_scan(const Invocation& invocation) {
     Page page(invocation.style());
     show_inventory(page, examination.facts, findings);
     show_findings(page, findings);
+    point_to_fix_all(page, examination);
     show_verdict(page, examination.facts, findings);
     print(invocation.has("--json") ? scan_json(examination) : page.text());
     return status_for(findings, invocation.has("--strict"));

@@ -5,6 +5,7 @@
 #include "os/files.h"
 #include "os/registry.h"
 #include "os/system.h"
+#include "repair/actions.h"
 #include "repair/apply_repairs.h"
 #include "repair/edits.h"
 #include "repair/journal.h"
@@ -25,16 +26,21 @@ void require_permission(const std::vector<Edit>& edits) {
     }
 }
 
-std::vector<Edit> what_reverses(const Record& record, const Journal& journal) {
+/// The records are the latest first, and only that one can be unfinished.
+std::vector<Edit> what_reverses(const std::vector<Record>& records, const Journal& journal) {
+    std::vector<Edit> made;
+    for (auto record = records.rbegin(); record != records.rend(); ++record)
+        append(made, record->edits);
     try {
-        if (record.finished)
-            return reversal_of(record.edits);
+        if (records.empty() || records.front().finished)
+            return reversal_of(made);
+
     } catch (const Failure& refusal) {
         throw Failure(
             format("{}\nPut it back as the fix left it. Or, to keep that fix and reach earlier ones, move away\n  {}",
                    refusal.what(), journal.files().back()));
     }
-    std::vector<Edit> edits = mapped(record.edits, [](const Edit& edit) { return edit.reversed(); });
+    std::vector<Edit> edits = mapped(made, [](const Edit& edit) { return edit.reversed(); });
     std::reverse(edits.begin(), edits.end());
     erase_where(edits, [](const Edit& edit) { return !is_ready_for(edit); });
     return edits;
@@ -50,16 +56,28 @@ int run_undo(const Invocation& invocation) {
     Journal journal(request.state_dir, cygwin_installations(request));
     if (writes && journal.size() > 0)
         journal.lock(patience_for(request), tell_user_of_wait);
-    const std::optional<Record> record = journal.last();
-    const std::vector<Edit> edits = record ? what_reverses(*record, journal) : std::vector<Edit>();
+    const std::vector<Record> records = journal.last_run();
+    const Record* record = records.empty() ? nullptr : &records.front();
+    const std::vector<Edit> edits = what_reverses(records, journal);
+    ChangeReport report{edits, writes, {}, {}};
     if (writes && record) {
         require_permission(edits);
-        journal.roll_back();
+        for (size_t i = 0; i < records.size(); ++i)
+            journal.roll_back();
         note_change(format("The fix of {} was reversed.", record->time));
     }
 
     Page page(invocation.style());
     show_edits(page, edits);
+    for (const Record& each : records)
+        if (each.action) {
+            report.steps.emplace_back(describe_reversal(*each.action), writes ? "reversed" : "planned");
+            const Strings lines = split(report.steps.back().first, '\n');
+            page.paragraph({page.mark(Mark::Idle)}, lines.front());
+            if (lines.size() > 1)
+                page.line({"  ", {lines.back(), Ink::Command}});
+        }
+
     if (!record)
         page.paragraph(
             {},
@@ -72,7 +90,7 @@ int run_undo(const Invocation& invocation) {
     else
         page.paragraph(
             {}, format("This would reverse the fix of {}. Nothing was changed: add --write to do it.", record->time));
-    print(invocation.has("--json") ? changes_json("undo", examine(request), {edits, writes, {}, {}}) : page.text());
+    print(invocation.has("--json") ? changes_json("undo", examine(request), report) : page.text());
     return status_well;
 }
 

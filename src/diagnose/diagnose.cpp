@@ -43,6 +43,8 @@ Diagnosis diagnose(const Facts& facts) {
     weigh_by_outcome(facts, diagnosis.findings);
     std::stable_sort(diagnosis.findings.begin(), diagnosis.findings.end(),
                      [](const Finding& a, const Finding& b) { return is_worse(a.severity, b.severity); });
+    for (Finding& finding : diagnosis.findings)
+        foresee_steps(facts, finding);
     gather_unit_settings(facts, diagnosis.findings);
     for (Finding& finding : diagnosis.findings)
         advise_making_variables_persistent(facts, finding.remedy);

@@ -29,6 +29,12 @@ Details why_each_driver_is_idle(const Facts& facts) {
     return lines;
 }
 
+Strings lines_to_pass_a_gpu(const Sandbox& sandbox) {
+    Strings lines{std::string(sandbox.with_toolkit)};
+    add_once(lines, with_nodes(sandbox, {"/dev/dri"}));
+    return lines;
+}
+
 std::vector<Advice> ways_to_get_a_device(const Facts& facts) {
     std::vector<Advice> remedy;
     const EntrySource* source = first_where(facts.sources, [](const EntrySource& s) { return s.role.primary; });
@@ -40,9 +46,8 @@ std::vector<Advice> ways_to_get_a_device(const Facts& facts) {
         any_of(facts.drivers, [](const Driver& d) { return d.probe.works() && d.standing == Driver::Regular; }))
         return remedy;
     if (const Sandbox* sandbox = find_sandbox(facts.hardware.sandbox); sandbox && facts.hardware.gpus.empty())
-        remedy.push_back({format("No GPU is visible inside {}. To pass one in:", sandbox->name),
-                          {},
-                          {std::string(sandbox->with_toolkit), with_nodes(*sandbox, {"/dev/dri"})}});
+        remedy.push_back(
+            {format("No GPU is visible inside {}. To pass one in:", sandbox->name), {}, lines_to_pass_a_gpu(*sandbox)});
     remedy.push_back({"Install your GPU's OpenCL driver. If it is in an unusual place, name that with --search."});
     for (const Vendor& vendor : vendors()) {
         if (!vendor.is_last_resort || facts.host.windows || is_installed(facts, vendor))

@@ -19,6 +19,8 @@ Verdict judge_confinement(const Facts& facts);
 /// The last word, where there is no device and none of these findings is an error.
 Verdict judge_no_device(const Facts& facts, const Findings& so_far);
 
+/// Adds the later steps of its cure.
+void foresee_steps(const Facts& facts, Finding& finding);
 /// Records in each finding the working drivers that it keeps the default loader from offering.
 void note_drivers_not_offered(const Facts& facts, Findings& findings);
 

@@ -93,6 +93,7 @@ LoaderTraits traits_from_strings(std::string_view bytes) {
         traits.layer_directory = layers.front();
     traits.reads_layer_variable = contains(bytes, "OPENCL_LAYERS");
     traits.knows_icd2 = contains(bytes, "clIcdSetPlatformDispatchDataKHR");
+    traits.mishandles_icd2 = traits.knows_icd2 && contains(bytes, "ocl-icd") && contains(bytes, {"2.3.3\0", 6});
     // Khronos began to name itself in the release after the one that began to demand regular files.
     traits.demands_regular_files = contains(bytes, "Khronos OpenCL ICD Loader");
     traits.demands_new_layer_interface = contains(bytes, "OCL_ICD_FORCE_LEGACY_TERMINATION");

@@ -129,6 +129,7 @@ void describe(SystemView& view, Driver& driver) {
     const Vendor::Kind kind = vendor_of(driver).kind;
     driver.standing = kind == Vendor::Simulator      ? Driver::Simulator
                       : kind == Vendor::Virtual      ? Driver::Virtual
+                      : kind == Vendor::Part         ? Driver::Companion
                       : driver.origin.prefix.empty() ? Driver::Regular
                                                      : Driver::Private;
     driver.names.lasting_name = lasting_name_of(view, driver);

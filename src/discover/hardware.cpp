@@ -165,7 +165,11 @@ private:
     }
 
     void add_board_gpu(const std::string& device, std::vector<Gpu>& gpus) const {
-        for (const std::string& compatible : words(disk_.text(device + "/of_node/compatible"), {"\0", 1}))
+        Strings names = words(disk_.text(device + "/of_node/compatible"), {"\0", 1});
+        for (const std::string& line : names.empty() ? words(disk_.text(device + "/uevent")) : Strings())
+            if (matches(line, "OF_COMPATIBLE_*=*,*")) // Docker masks /sys/firmware, where of_node leads.
+                names.push_back(line.substr(line.find('=') + 1));
+        for (const std::string& compatible : names)
             for (const GpuMaker& maker : gpu_makers()) {
                 if (!any_of(maker.board_names,
                             [&](const std::string& pattern) { return matches(compatible, pattern); }))

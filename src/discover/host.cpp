@@ -36,6 +36,15 @@ void read_distribution(const Disk& disk, Host& host) {
     host.name = value_of(release, "PRETTY_NAME").value_or("Linux");
     host.distribution = distribution_named(words(release["ID"] + " " + release["ID_LIKE"]));
     host.release = release["ID"] == host.distribution ? release["VERSION_ID"] : "";
+    for (const Variant& variant : variants())
+        if (has(variant.identifiers, release["ID"]) ||
+            (!variant.mark.empty() && disk.exists(std::string(variant.mark))))
+            host.variant = variant.name;
+    if (host.distribution == "fedora" && host.variant == "ostree") // Bazzite and its kin keep Fedora's numbers.
+        host.release = release["VERSION_ID"];
+    for (const char* builder : {"dkms", "akmods"})
+        if (disk.exists(format("/usr/sbin/{}", builder)) || disk.exists(format("/usr/bin/{}", builder)))
+            host.module_builder = builder;
     for (const char* key : {"UBUNTU_CODENAME", "DEBIAN_CODENAME", "VERSION_CODENAME"})
         if (host.release.empty() && release["ID"] != host.distribution)
             host.release = release_named(release[key]);

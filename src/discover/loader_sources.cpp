@@ -213,9 +213,9 @@ void find_variable_origins(const SystemView& view, Facts& facts) {
     if (names.empty() || view.host.windows)
         return;
     Strings patterns = words("/etc/environment /etc/profile /etc/profile.d/*.sh /etc/bash.bashrc");
-    for (const std::string& file :
-         words(".profile .bash_profile .bashrc .zshenv .zshrc .config/fish/config.fish .config/environment.d/*"))
-        patterns.push_back(join_path(view.process.home(), file));
+    for (const std::string& file : words(".profile .bash_profile .bashrc .zshenv .zprofile .zshrc "
+                                         ".config/fish/config.fish .config/environment.d/*"))
+        patterns.push_back(join_path(view.process.caller ? view.process.caller->home : view.process.home(), file));
     if (const auto conda = view.process.variable("CONDA_PREFIX"))
         patterns.push_back(join_path(*conda, "etc/conda/activate.d/*.sh"));
     for (const std::string& pattern : patterns)

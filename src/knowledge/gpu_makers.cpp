@@ -60,6 +60,7 @@ const std::vector<GpuMaker>& gpu_makers() {
          .vendor = "adreno"},
 
         {.name = "Tegra", .board_names = {"nvidia,gk20a", "nvidia,gm20b", "nvidia,gp10b", "nvidia,gv11b", "nvidia,ga10b"}},
+        {.name = "Broadcom", .board_names = {"brcm,*-v3d"}},
         {.name = "Apple", .board_names = {"apple,agx*"}},
         {.name = "Imagination", .board_names = {"img,img-*", "img,powervr*"}, .vendor = "powervr"},
 
@@ -105,7 +106,7 @@ std::string_view first_mesa_for(std::string_view module) {
     static const std::map<std::string_view, std::string_view> by_module{
         {"amdgpu", "23.1"}, {"radeon", "23.1"}, {"xe", "24.1"}, {"panthor", "24.1"}, {"asahi", "23.3"}};
     const auto found = by_module.find(module);
-    return found == by_module.end() ? "" : found->second;
+    return found == by_module.end() ? "22.3" : found->second;
 }
 
 bool is_display_only(unsigned pci_vendor, unsigned pci_device) {

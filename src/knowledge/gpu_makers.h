@@ -52,7 +52,7 @@ const GpuMaker* find_gpu_maker(std::string_view name);
 const OutOfTreeModule* find_out_of_tree_module(std::string_view module);
 /// Mesa's names for the GPUs of a kernel module. Empty if it has no driver for them.
 Strings mesa_drivers_for(std::string_view module);
-/// The first Mesa whose Rusticl serves them. Empty for 22.3, which brought Rusticl, and where it is not known.
+/// The first Mesa whose Rusticl serves them. Where that is not known, the one that brought Rusticl.
 std::string_view first_mesa_for(std::string_view module);
 /// Server management chips and virtual displays.
 bool is_display_only(unsigned pci_vendor, unsigned pci_device);

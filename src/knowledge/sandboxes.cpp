@@ -12,6 +12,7 @@ const std::vector<Sandbox>& sandboxes() {
          .with_toolkit = "flatpak run --device=all",
          .with_nodes = {"flatpak run --device=all"},
          .update = "flatpak update",
+         .brings_the_library = true,
          .with_variable = {"flatpak override --user --env=", " APP"}},
         {.name = "Snap",
          .profile_prefix = "snap.",
@@ -28,7 +29,8 @@ const std::vector<Sandbox>& sandboxes() {
         {.name = "Kubernetes",
          .variables = {"KUBERNETES_SERVICE_HOST"},
          .with_toolkit = "resources.limits: nvidia.com/gpu: 1",
-         .with_nodes = {"resources.limits: amd.com/gpu or gpu.intel.com/i915, from the vendor's device plugin"},
+         .with_nodes =
+             {"resources.limits: amd.com/gpu, gpu.intel.com/i915 or gpu.intel.com/xe, from the vendor's device plugin"},
          .with_group = {"securityContext.supplementalGroups: [", "]"},
          .names_the_group = true,
          .built_from_dockerfile = true,

@@ -32,8 +32,9 @@ struct Sandbox {
     std::string_view more_memory = {};    ///< and with more memory.
     bool loses_hosts_groups = false;      ///< Run rootless, it cannot pass the user's groups in.
     bool built_from_dockerfile = false;
-    std::string_view update = {}; ///< Renews its runtime, where the user installs no packages.
-    Template with_variable = {};  ///< Sets NAME=value in it for good.
+    std::string_view update = {};    ///< Renews its runtime, where the user installs no packages.
+    bool brings_the_library = false; ///< It fetches the one that matches an out-of-tree module.
+    Template with_variable = {};     ///< Sets NAME=value in it for good.
 };
 
 /// The narrower ones first: Kubernetes may run Docker.

@@ -21,6 +21,7 @@ struct Vendor {
         Cpu,
         Simulator, ///< Never registered unasked.
         Virtual,   ///< Part of a remote desktop. Never registered.
+        Part,      ///< Of another driver, which forwards to it. Never registered.
     };
 
     std::string_view id = {};    ///< What scan calls it, and what commands take as its NAME.

@@ -28,6 +28,8 @@ struct LoadModule {
 struct InstallPackage {
     std::string name;
     bool is_reinstall = false;
+    bool is_from_table = false; ///< Its name is ours, and was not found by way of a driver's words.
+    bool brings_a_module = false;
 };
 
 struct RestartMachine {};

@@ -34,6 +34,15 @@ struct Edit {
     Edit reversed() const;
 };
 
+/// A change that another program makes for us.
+struct Action {
+    enum Kind { JoinGroup, InstallPackage, LoadModule, ReloadUnits };
+
+    Kind kind = JoinGroup;
+    std::string subject;     ///< The group, the package or the module; or "--user" or "--system".
+    std::string detail = {}; ///< The user, or the command that removes the package.
+};
+
 /// The edits of one repair, which stand or fall together.
 struct Change {
     Repair repair;

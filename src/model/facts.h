@@ -44,6 +44,8 @@ struct Host {
     std::string distribution;
     std::string release; ///< Empty for a rolling one. A derivative has its base's, where that is known.
     std::string kernel;
+    std::string variant;          ///< A row of the table of image-based systems, or empty.
+    std::string module_builder;   ///< dkms or akmods, where one is installed.
     std::string program;          ///< What to type to run icd-doctor,
     std::string program_for_sudo; ///< and what to type after sudo, which resets PATH.
 
@@ -84,6 +86,7 @@ struct FileOwner {
 struct PackageOffer {
     bool exists = false;
     Strings removes = {};
+    bool brings_a_module = false;
 };
 
 /// What a search found of a file that a driver missed.

@@ -122,6 +122,8 @@ struct Advice {
     ShellCommand command = {};
     Strings samples = {};          ///< Lines to adapt or to put in a file, which come last.
     std::optional<Cure> cure = {}; ///< What the step does, if it changes the machine.
+    bool is_alternative = false;   ///< It belongs to another route than the recommended one, so only -v shows it.
+    bool is_foreseen = false;      ///< It will be needed once the steps before it are made.
 
     /// Null unless it is a step of this kind.
     template <class Kind>

@@ -19,6 +19,7 @@ struct LoaderTraits {
     std::string layer_directory;
     bool reads_layer_variable = false;
     bool knows_icd2 = false;
+    bool mishandles_icd2 = false; ///< ocl-icd 2.3.3 gives such a driver a pointer that it then moves.
     bool demands_regular_files = false;
     bool descends = false;              ///< conda-forge's ocl-icd reads subdirectories too.
     bool reads_bundled_entries = false; ///< pyopencl's reads the entries in its package too.

@@ -63,6 +63,7 @@ struct Probe {
     double seconds = 0;
     int error = 0; ///< From the call that lists platforms.
     std::string loader_version;
+    bool speaks_icd2 = false;
     std::vector<Quirk> quirks;
     std::vector<Oddity> oddities;
     std::vector<Platform> platforms;

@@ -28,7 +28,7 @@ public:
 
 private:
     std::string group_;
-    bool is_ours_ = false;
+    [[maybe_unused]] bool is_ours_ = false;
     bool is_faithful_ = false;
 };
 

@@ -12,8 +12,8 @@ using Work = std::function<std::string()>;
 // Each runs the work in a copy of this process, which has given up our rights first, and returns its bytes.
 // Call them before any thread is started. They throw UsageError or Failure, as the work may.
 
-/// With the variables of a login that has read no profile.
-std::string run_as_user(const std::string& name, const Work& work);
+/// With the variables of a login that has read no profile, and these.
+std::string run_as_user(const std::string& name, const Environment& more, const Work& work);
 
 /// With its variables, limits, namespaces and directories, and the rights of the least privileged account that could
 /// have chosen them. That is usually its own, with its groups and capabilities. The process is only read.

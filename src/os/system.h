@@ -13,7 +13,7 @@ Strings arguments(int count, char** values);
 /// On Windows the names are in upper case.
 Environment environment();
 /// For this process and those that it starts.
-void set_variable(const std::string& name, const std::string& value);
+void set_variable(const std::string& name, const std::optional<std::string>& value);
 std::string executable_path();
 
 std::string host_name();
@@ -41,6 +41,8 @@ Account current_account();
 std::optional<Account> find_account(unsigned id);
 /// Nothing for the system's own accounts, such as `bin`.
 std::optional<Account> find_person(const std::string& name);
+/// Empty where accounts have none.
+std::string login_shell(unsigned user);
 /// Those that the account database lists. A directory service may list none of its own.
 std::vector<Account> list_people();
 /// The groups that this process has now.

@@ -11,6 +11,8 @@ enum class Stream { Out, Error };
 bool write(Stream stream, std::string_view text);
 /// Whether the stream is a terminal that obeys escape sequences.
 bool is_terminal(Stream stream);
+/// Whether a person is there to answer a question.
+bool has_keyboard();
 /// Zero where standard output is no terminal.
 size_t terminal_width();
 

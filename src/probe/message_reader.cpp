@@ -72,6 +72,7 @@ void MessageReader::take_observation(const Observation& seen) {
 }
 
 void MessageReader::take_listing(const Message& message) {
+    probe_.speaks_icd2 = probe_.speaks_icd2 || message.speaks_icd2;
     probe_.error = message.error.value_or(probe_.error);
     probe_.loader_version = message.loader_version.value_or(probe_.loader_version);
     if (message.quirk)

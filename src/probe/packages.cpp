@@ -29,12 +29,6 @@ std::string answer_of(const Facts& facts, const Strings& command, const std::str
     return end.how == os::Termination::Exited && end.status == 0 ? end.output : "";
 }
 
-/// Images delete them, and apt then knows no package at all.
-bool apt_has_lists() {
-    return any_of(os::items_if_readable("/var/lib/apt/lists"),
-                  [](const DirectoryItem& item) { return contains(item.name, "_Packages"); });
-}
-
 /// From "libfoo1:amd64: /usr/lib/...", "extra/foo" or "foo".
 std::string package_in(const std::string& answer) {
     for (const std::string& line : words(answer, "\n"))
@@ -94,32 +88,44 @@ Strings packaged_files_called(const Facts& facts, const std::string& name) {
     return paths;
 }
 
+bool has_package_lists() {
+    return any_of(os::items_if_readable("/var/lib/apt/lists"),
+                  [](const DirectoryItem& item) { return contains(item.name, "_Packages"); });
+}
+
+std::optional<PackageOffer> offer_of(const Facts& facts, const std::string& package) {
+    const Distribution* distribution = find_distribution(facts.host.distribution);
+    if (!distribution || distribution->manager.simulation.empty() || facts.host.offline || !has_package_lists())
+        return std::nullopt;
+    const Activity activity("Asking apt about " + package);
+    const std::string output = ask(facts, distribution->manager.simulation, package).output;
+    PackageOffer offer{!contains(output, "E: Unable to locate package") &&
+                       !contains(output, "has no installation candidate")};
+    for (const std::string& line : words(output, "\n")) {
+        const Strings fields = words(line);
+        if (fields.size() > 1 && fields[0] == "Remv")
+            offer.removes.push_back(fields[1]);
+        offer.brings_a_module |= fields.size() > 1 && fields[0] == "Inst" &&
+                                 any_of(words("*dkms* linux-image-* linux-modules-* *-kernel-*"),
+                                        [&](const std::string& pattern) { return matches(fields[1], pattern); });
+    }
+    return offer;
+}
+
 bool ask_about_advised_packages(Facts& facts, const Findings& findings) {
     constexpr size_t most_packages = 3;
-    const Distribution* distribution = find_distribution(facts.host.distribution);
     Strings packages;
     for (const Finding& finding : findings)
         for (const Advice& advice : finding.remedy)
             if (const auto* step = advice.cure_as<InstallPackage>();
                 step && !step->is_reinstall && packages.size() < most_packages)
                 add_once(packages, step->name);
-    if (packages.empty() || !distribution || distribution->manager.simulation.empty() || facts.host.offline ||
-        !apt_has_lists())
-        return false;
-    const Activity activity("Asking apt about " + listed(packages));
-    std::vector<os::Termination> ends(packages.size());
-    parallel_for(packages.size(), os::most_children(),
-                 [&](size_t i) { ends[i] = ask(facts, distribution->manager.simulation, packages[i]); });
-    for (size_t i = 0; i < packages.size(); ++i) {
-        const bool is_unknown = contains(ends[i].output, "E: Unable to locate package") ||
-                                contains(ends[i].output, "has no installation candidate");
-        PackageOffer offer{!is_unknown};
-        for (const std::string& line : words(ends[i].output, "\n"))
-            if (const Strings fields = words(line); fields.size() > 1 && fields[0] == "Remv")
-                offer.removes.push_back(fields[1]);
-        facts.offers[packages[i]] = offer;
-    }
-    return true;
+    std::vector<std::optional<PackageOffer>> offers(packages.size());
+    parallel_for(packages.size(), os::most_children(), [&](size_t i) { offers[i] = offer_of(facts, packages[i]); });
+    for (size_t i = 0; i < packages.size(); ++i)
+        if (const auto& offer = offers[i])
+            facts.offers[packages[i]] = *offer;
+    return !offers.empty() && offers.front();
 }
 
 } // namespace icd

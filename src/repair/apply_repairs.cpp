@@ -101,12 +101,13 @@ void give_up_on(const Plan& plan, const EditRefused& refusal, std::vector<Repair
 }
 
 /// Makes all the edits that the system allows.
-Plan begin_what_is_possible(const Facts& facts, std::vector<Repair>& repairs, Journal& journal, FixOutcome& outcome) {
+Plan begin_what_is_possible(const Facts& facts, std::vector<Repair>& repairs, const std::string& run, Journal& journal,
+                            FixOutcome& outcome) {
     for (;;) {
         Plan plan = make_plan(facts, repairs);
         try {
             if (!plan.empty())
-                journal.begin(edits_of(plan));
+                journal.begin(edits_of(plan), run);
             return plan;
         } catch (const EditRefused& refusal) {
             give_up_on(plan, refusal, repairs, outcome);
@@ -118,7 +119,7 @@ Plan begin_what_is_possible(const Facts& facts, std::vector<Repair>& repairs, Jo
 std::vector<Veto> attempt(const Facts& facts, std::vector<Repair>& repairs, const FixHooks& hooks, Journal& journal,
                           FixOutcome& outcome) {
     const os::InterruptsDeferred deferred;
-    const Plan plan = begin_what_is_possible(facts, repairs, journal, outcome);
+    const Plan plan = begin_what_is_possible(facts, repairs, hooks.run, journal, outcome);
     if (plan.empty())
         return {};
     try {

@@ -15,6 +15,7 @@ struct FixHooks {
     std::function<void()> on_wait;
     /// Hears of each lasting change, as a sentence, so that a later failure can own up to it.
     std::function<void(const std::string&)> on_change;
+    std::string run = {}; ///< Of the `fix --all` that these repairs are a step of.
 };
 
 /// Tries, journals, makes and confirms the repairs. If it throws, none stands, unless it throws HalfReversed.

@@ -110,6 +110,27 @@ void replace_on_disk(const Edit& edit) {
 
 } // namespace
 
+std::vector<Edit> edits_to_write(const std::string& path, const std::string& bytes, const std::string& reason) {
+    const std::string real = os::real_path(path); // A profile is often a link into a repository.
+    std::vector<Edit> edits;
+    for (std::string folder = parent_of(real); os::known_link_status(folder).kind == FileKind::Absent;
+         folder = parent_of(folder))
+        edits.insert(
+            edits.begin(),
+            {Edit::Replace, parent_of(folder), file_name(folder), {}, {ItemState::Directory, "", 0755}, "", reason});
+    Edit edit{Edit::Replace, parent_of(real), file_name(real), {}, {}, "", reason};
+    edit.before = read_item(edit, edit.name);
+    if ((edit.before.kind != ItemState::Absent && edit.before.kind != ItemState::File) || bytes.size() > largest_entry)
+        throw Failure(format("{} is not a file of at most {}", real, byte_size(largest_entry)));
+    if (os::status(real).names > 1)
+        throw Failure(format("{} has several hard links, and replacing it would part them", real));
+    edit.after = edit.before.kind == ItemState::File ? edit.before : ItemState{ItemState::File, "", 0644};
+    edit.after.bytes = bytes;
+    if (edit.before.bytes != bytes)
+        edits.push_back(edit);
+    return edits;
+}
+
 bool is_ready_for(const Edit& edit) {
     return is_ready(edit, [&](const std::string& name) { return read_item(edit, name); });
 }

@@ -5,6 +5,10 @@
 
 namespace icd {
 
+/// The edits that give a file these bytes, and make the folders above it. None if it has them. Throws Failure for
+/// something that is no small file.
+std::vector<Edit> edits_to_write(const std::string& path, const std::string& bytes, const std::string& reason);
+
 /// Whether the item is as the edit expects to find it. Throws ReadError if that cannot be told.
 bool is_ready_for(const Edit& edit);
 

@@ -9,6 +9,7 @@
 #include "os/process.h"
 #include "os/scratch.h"
 #include "os/system.h"
+#include "repair/actions.h"
 #include "repair/edits.h"
 #include "wording/phrases.h"
 
@@ -104,21 +105,36 @@ Strings Journal::files() const {
     return paths;
 }
 
-std::optional<Record> Journal::last() const {
-    const Strings paths = files();
-    if (paths.empty())
-        return std::nullopt;
-    refuse_if_untrusted(paths.back());
-    const auto file = os::open_file(paths.back());
+Record Journal::read(const std::string& path) const {
+    refuse_if_untrusted(path);
+    const auto file = os::open_file(path);
     if (!file)
-        throw PermissionDenied(format("cannot read {}", paths.back()));
+        throw PermissionDenied(format("cannot read {}", path));
     try {
         return with_windows_paths(read_record(*file), cygwins_);
     } catch (const ReadError&) {
         throw;
     } catch (const Failure& failure) {
-        throw Failure(format("cannot use {}: {}. Move it away to go on without it.", paths.back(), failure.what()));
+        throw Failure(format("cannot use {}: {}. Move it away to go on without it.", path, failure.what()));
     }
+}
+
+std::optional<Record> Journal::last() const {
+    const Strings paths = files();
+    return paths.empty() ? std::nullopt : std::optional(read(paths.back()));
+}
+
+std::vector<Record> Journal::last_run() const {
+    const Strings paths = files();
+    std::vector<Record> records;
+    for (auto path = paths.rbegin(); path != paths.rend() && (records.empty() || !records.front().run.empty());
+         ++path) {
+        const Record record = read(*path);
+        if (!records.empty() && record.run != records.front().run)
+            break;
+        records.push_back(record);
+    }
+    return records;
 }
 
 void Journal::write(const std::string& path, const Record& record) const {
@@ -150,12 +166,12 @@ bool Journal::recover() {
     return record && !record->finished;
 }
 
-void Journal::begin(const std::vector<Edit>& edits) {
+void Journal::begin(const std::vector<Edit>& edits, const std::string& run, const std::optional<Action>& action) {
     const os::InterruptsHeld held;
     const Strings paths = files();
     const std::string path =
         join_path(directory_, format("{:06}.json", paths.empty() ? 1 : number_of(paths.back()) + 1));
-    const Record record{false, time_now(), edits};
+    const Record record{false, time_now(), edits, action, run};
     write(path, record);
     in_hand_ = {path, record};
     size_t index = 0;
@@ -175,8 +191,11 @@ void Journal::begin(const std::vector<Edit>& edits) {
 
 void Journal::commit() {
     const os::InterruptsHeld held;
-    if (in_hand_)
-        write(in_hand_->first, {true, in_hand_->second.time, in_hand_->second.edits});
+    if (in_hand_) {
+        Record finished = in_hand_->second;
+        finished.finished = true;
+        write(in_hand_->first, finished);
+    }
     in_hand_.reset();
 }
 
@@ -206,6 +225,8 @@ void Journal::reverse(const std::string& path, const Record& record) const {
     const os::InterruptsHeld held;
     try {
         reverse_what_was_made(record.edits);
+        if (record.action)
+            reverse_action(*record.action);
         os::remove_item(path);
     } catch (const Failure& failure) {
         throw HalfReversed(

@@ -34,6 +34,8 @@ public:
     Strings files() const;
     size_t size() const { return files().size(); }
     std::optional<Record> last() const;
+    /// The last record and the earlier ones of its run, the latest first.
+    std::vector<Record> last_run() const;
 
     /// Makes the directory if need be, and waits for any other run. Needed before any change.
     void lock(double seconds, const std::function<void()>& on_wait);
@@ -41,7 +43,8 @@ public:
     bool recover();
 
     /// Records the edits, then makes them. If one fails, all are reversed. Throws EditRefused or Failure.
-    void begin(const std::vector<Edit>& edits);
+    /// The action is the caller's to make next.
+    void begin(const std::vector<Edit>& edits, const std::string& run = {}, const std::optional<Action>& action = {});
     void commit();
     /// Reverses the last record, finished or not, and drops it.
     void roll_back();
@@ -49,6 +52,7 @@ public:
     void abandon();
 
 private:
+    Record read(const std::string& path) const;
     void reverse(const std::string& path, const Record& record) const;
     void write(const std::string& path, const Record& record) const;
     void refuse_if_untrusted(const std::string& path) const;

@@ -19,6 +19,11 @@ const std::map<ItemState::Kind, std::string> item_kinds{
     {ItemState::Directory, "directory"}, {ItemState::Key, "key"},   {ItemState::Value, "value"},
     {ItemState::Other, "other"}};
 
+const std::map<Action::Kind, std::string> action_kinds{{Action::JoinGroup, "join-group"},
+                                                       {Action::InstallPackage, "install-package"},
+                                                       {Action::LoadModule, "load-module"},
+                                                       {Action::ReloadUnits, "reload-units"}};
+
 std::string bytes_in(const Json& field) {
     return percent_decoded(field.get<std::string>());
 }
@@ -93,22 +98,30 @@ std::string encode_record(const Record& record) {
                          {"reason", percent_encoded(edit.reason)},
                          {"before", encode_state(edit.before)},
                          {"after", encode_state(edit.after)}});
-    return Json{{"format", Record::format_version},
-                {"finished", record.finished},
-                {"time", percent_encoded(record.time)},
-                {"edits", edits}}
-               .dump(2) +
-           "\n";
+    Json json{{"format", Record::format_version},
+              {"finished", record.finished},
+              {"time", percent_encoded(record.time)},
+              {"run", percent_encoded(record.run)},
+              {"edits", edits}};
+    if (const auto& action = record.action)
+        json["action"] = {{"kind", action_kinds.at(action->kind)},
+                          {"subject", percent_encoded(action->subject)},
+                          {"detail", percent_encoded(action->detail)}};
+    return json.dump(2) + "\n";
 }
 
 Record decode_record(std::string_view text) try {
     const Json json = parse_bounded(text, most_values);
-    if (const unsigned version = number_in(json.at("format")); version != Record::format_version)
-        throw Failure(format("it is in format {}, and this release reads format {}; use a newer icd-doctor", version,
-                             Record::format_version));
+    if (const unsigned version = number_in(json.at("format")); version < 1 || version > Record::format_version)
+        throw Failure(format("it is in format {}, and this release reads up to format {}; use a newer icd-doctor",
+                             version, Record::format_version));
     Record record{json.at("finished").get<bool>(), bytes_in(json.at("time")), {}};
     for (const Json& edit : json.at("edits"))
         record.edits.push_back(decode_edit(edit));
+    record.run = percent_decoded(json.value("run", "")); // Format 1 has neither of these two.
+    if (const Json action = json.value("action", Json()); !action.is_null())
+        record.action = {kind_named<Action::Kind>(action.at("kind"), action_kinds), bytes_in(action.at("subject")),
+                         bytes_in(action.at("detail"))};
     return record;
 } catch (const Json::exception& error) {
     throw Failure(format("it is damaged ({})", error.what()));

@@ -1,5 +1,6 @@
 #include "report/findings_text.h"
 
+#include "base/ranges.h"
 #include "base/unicode.h"
 #include "wording/error_phrases.h"
 #include "wording/probe_phrases.h"
@@ -48,6 +49,8 @@ void show_advice(Page& page, const std::vector<Advice>& remedy) {
     const std::string margin(7, ' ');
     Span lead{"  fix: ", Ink::Bold};
     for (const Advice& advice : remedy) {
+        if (advice.is_alternative && !page.style().verbose)
+            continue;
         const std::string command = spelled(advice.command);
         const std::string aside = advice.text.empty() ? "" : format("({})", advice.text);
         if (command.empty()) {
@@ -62,6 +65,8 @@ void show_advice(Page& page, const std::vector<Advice>& remedy) {
             page.line({margin, "  ", {sample, Ink::Command}});
         lead = margin;
     }
+    if (!page.style().verbose && any_of(remedy, [](const Advice& advice) { return advice.is_alternative; }))
+        page.line({margin, {"-v shows another way.", Ink::Dim}});
 }
 
 void show_findings(Page& page, const Findings& findings) {

@@ -260,9 +260,17 @@ std::string trace_json(const Examination& examination) {
 
 std::string changes_json(std::string_view command, const Examination& examination, const ChangeReport& changes) {
     Json body{
-        {"changed", changes.written && !changes.edits.empty()},
+        {"changed", changes.written && (!changes.edits.empty() || any_of(changes.steps,
+                                                                         [](const auto& step) {
+                                                                             return step.second == "made" ||
+                                                                                    step.second == "reversed";
+                                                                         }))},
         {"edits", array_of(changes.edits, edit_json)},
         {"remarks", changes.remarks},
+        {"steps", array_of(changes.steps,
+                           [](const auto& step) {
+                               return Json{{"step", step.first}, {"state", step.second}};
+                           })},
         {"tested", array_of(changes.proof.tests, [](const DeviceTest& t) {
              return Json{{"platform", t.platform.name}, {"name", t.device.name()}, {"ok", t.probe.kernels_passed()}};
          })}};

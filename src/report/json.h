@@ -20,6 +20,7 @@ struct ChangeReport {
     bool written = false;
     Verification proof;
     Strings remarks;
+    std::vector<std::pair<std::string, std::string>> steps = {}; ///< Each of `fix --all`, and what became of it.
 };
 
 std::string scan_json(const Examination& examination);

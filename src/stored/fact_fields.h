@@ -18,7 +18,7 @@ STORED_FIELDS(RegistryValue, (Path)name, type, (Path)data);
 
 STORED_NAMES(LoaderTraits::Kind, Unknown, OclIcd, Khronos, Nvidia);
 STORED_FIELDS(LoaderTraits, kind, (Path)directories, (Path)layer_directory, reads_layer_variable, knows_icd2,
-              demands_regular_files, descends, reads_bundled_entries, reads_registry, reads_adapters,
+              mishandles_icd2, demands_regular_files, descends, reads_bundled_entries, reads_registry, reads_adapters,
               demands_new_layer_interface);
 STORED_NAMES(Library::Kind, Missing, Denied, Unreadable, Directory, NotALibrary, Damaged, Other, Loader, Layer, Driver,
              Bridge);
@@ -86,7 +86,8 @@ STORED_FIELDS(Request, (Path)search, search_only, (File)app, (Path)root, (Path)h
               (Path)state_dir, (Path)cygwin_roots, (Path)drivers, (Path)candidates, (Path)disable, timeout, bridge,
               quick, (User)user, (Public)process_id, (File)unit, (Label)security_label);
 STORED_FIELDS(Host, windows, cygwin, offline, (Public)architecture, (Label)name, (Machine)host_name,
-              (Public)distribution, (Public)release, (Label)kernel, (File)program, (File)program_for_sudo);
+              (Public)distribution, (Public)release, (Label)kernel, (Public)variant, (Public)module_builder,
+              (File)program, (File)program_for_sudo);
 STORED_FIELDS(Process, user, groups, elevated, caller, lowered_from, (Public, Variable)environment, limits, hard_limits,
               (Path)directory, (Path)root, (File)libraries, (Path)inherited_rpath, (File)loader, has_writable_home,
               (Label)security_label, extra_groups);
@@ -114,7 +115,7 @@ STORED_FIELDS(Service, process, (File)name, (File)unit, is_users_unit, has_own_f
               has_own_call_filter, (Label)security_label, is_rootless, (Public)sandbox, (Public)hardening, host_nodes,
               (Path)refused_nodes, shares_device_policy, is_apparmor, (KernelLog)denials, most_tasks, most_memory);
 STORED_FIELDS(FileOwner, (Label)package, (Public)version, was_removed);
-STORED_FIELDS(PackageOffer, exists, (Label)removes);
+STORED_FIELDS(PackageOffer, exists, (Label)removes, brings_a_module);
 STORED_FIELDS(FileSearch, (Path)first_missing, (File)copies, (File)siblings);
 STORED_FIELDS(DeviceTest, platform, device, probe, driver, conflict, task, loader, ran_as_caller, is_in_own_cache,
               passed_on_retry, experiments);

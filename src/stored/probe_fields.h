@@ -64,6 +64,7 @@ STORED_FIELDS(Footprint, threads, private_bytes);
 STORED_FIELDS(Death, (Public)signal, status, deadline);
 STORED_NAMES(Probe::Ending, NotRun, Finished, LoadFailed, NotADriver, Crashed, TimedOut);
 STORED_FIELDS(Probe, ending, restraint, refusal, step, death, (Text)load_error, (Text)output, seconds, error,
-              (Public)loader_version, quirks, oddities, platforms, measurement, limits, footprint, recording);
+              (Public)loader_version, speaks_icd2, quirks, oddities, platforms, measurement, limits, footprint,
+              recording);
 
 } // namespace icd::stored

@@ -64,9 +64,9 @@ def test_an_accelerator_counts_as_a_gpu_unless_it_is_an_npu(m):
     assert [gpu["name"] for gpu in m.json("scan")["gpus"]] == ["AMD GPU 1002:74a1"]
 
 
-def test_a_snap_is_told_which_interface_to_connect(m):
+def test_a_variable_that_leaked_from_a_snap_is_no_sandbox(m):
     amd(m, nodes=[])
-    assert "snap connect" in m.json("scan", status=1, SNAP_NAME="blender").only("error device-node-missing")
+    assert "snap connect" not in m.json("scan", status=1, SNAP_NAME="blender").only("error device-node-missing")
 
 
 def test_a_board_gpu(m):

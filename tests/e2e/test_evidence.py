@@ -161,8 +161,8 @@ def test_a_flood_of_noise_does_not_push_the_cause_out(m):
 
 def test_calls_that_open_no_file(m):
     assert "Start the service that makes /run/acme.sock" in declines(m, "connect /run/acme.sock").only("error driver-declines")
-    assert re.search(r"system call \d+: Operation not permitted", declines(m, "seccomp refuses").only("error driver-declines"))
-    assert re.search(r"SIGSYS.*a seccomp filter kills it", declines(m, "seccomp kills").only("error driver-crashes"), re.S)
+    assert re.search(r"getpriority: Operation not permitted", declines(m, "seccomp refuses").only("error driver-declines"))
+    assert re.search(r"SIGSYS.*getpriority", declines(m, "seccomp kills").only("error driver-crashes"), re.S)
 
 
 def test_what_an_errors_number_does_not_tell(m, mount):

@@ -132,7 +132,7 @@ def test_boards(m, compatible, module, words):
 
 
 @pytest.mark.parametrize(("name", "release", "ids", "module", "words"), [
-    ("nixos", "25.05", "8086:9a49", "i915", "hardware.graphics.extraPackages = [ pkgs.intel-compute-runtime ];"),
+    ("nixos", "25.05", "8086:9a49", "i915", "extraPackages = [ pkgs.intel-compute-runtime ];"),
     ("arch", "", "10de:1b80", "nouveau", "opencl-nvidia-580xx"), ("debian", "12", "8086:7d55", "i915", "this distribution's is 22.43"),
     ("debian", "12", "8086:1912", "i915", "apt install intel-opencl-icd"), ("debian", "12", "1002:73bf", "amdgpu", "from Mesa 23.1 on"),
     ("ubuntu", "24.04", "10de:2204", "nouveau", "ubuntu-drivers install"), ("ubuntu", "24.04", "10de:1180", "nouveau", "apt install nvidia-driver-470"),

@@ -167,7 +167,7 @@ def test_a_journal_of_format_1_can_be_undone(m):
     assert (m.vendors / "intel.icd").stat().st_mode & 0o777 == 0o600
 
 
-@pytest.mark.parametrize(("content", "words"), [('{"format": 2}', "use a newer icd-doctor"), ("{", "damaged")])
+@pytest.mark.parametrize(("content", "words"), [('{"format": 3}', "use a newer icd-doctor"), ("{", "damaged")])
 def test_a_journal_that_cannot_be_read_is_named_and_kept(m, content, words):
     record = m.write("state/000001.json", content)
     assert words in m.run("undo", "--write", status=3).stderr and record.exists()

@@ -82,7 +82,8 @@ def test_its_own_view_of_the_files(m):
     gpu_for_one_group(m)
     hide = ["unshare", "--mount", "--pid", "--fork", "--mount-proc", "sh", "-c", f'mount -t tmpfs none {m.hardware}/dev; mount -t tmpfs none {m.shared}; exec "$@"', "-"]
     with service(m, *hide, *AS_NOBODY) as pid:
-        assert "PrivateDevices=no" in m.json("scan", "--pid", pid, status=1).only("error device-node-missing")
+        assert "/dev/kfd" in m.json("scan", "--pid", pid, status=1).only("error device-node-missing")
+    assert not m.json("scan").problems()
 
 
 def test_the_loader_that_it_holds_is_the_one_examined(m):

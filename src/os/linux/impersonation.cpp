@@ -242,7 +242,7 @@ std::string run_as(Target target, const std::function<void()>& first, const Work
 
 } // namespace
 
-std::string run_as_user(const std::string& name, const Work& work) {
+std::string run_as_user(const std::string& name, const Environment& more, const Work& work) {
     const passwd* record = getpwnam(name.c_str());
     const auto number = record ? std::optional<uint64_t>(record->pw_uid) : parse_number(name);
     const auto account = number && *number < UINT32_MAX ? find_account(static_cast<unsigned>(*number)) : std::nullopt;
@@ -250,14 +250,13 @@ std::string run_as_user(const std::string& name, const Work& work) {
         throw UsageError(format("--user {}: there is no such account.", name));
     if (!elevated() && account->id != user_id())
         throw Failure(format("only root may examine as {}; run this with sudo", name));
+    Environment variables{{"HOME", account->home},
+                          {"USER", account->name},
+                          {"LOGNAME", account->name},
+                          {"PATH", "/usr/local/bin:/usr/bin:/bin"}};
+    variables.insert(more.begin(), more.end());
     return run_as(
-        {*account,
-         {},
-         {{"HOME", account->home},
-          {"USER", account->name},
-          {"LOGNAME", account->name},
-          {"PATH", "/usr/local/bin:/usr/bin:/bin"}}},
-        [] {}, work);
+        {*account, {}, variables}, [] {}, work);
 }
 
 std::string run_as_process(uint64_t id, const std::function<void()>& first, const Work& work) {

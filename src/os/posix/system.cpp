@@ -81,8 +81,11 @@ Environment environment() {
     return variables;
 }
 
-void set_variable(const std::string& name, const std::string& value) {
-    setenv(name.c_str(), value.c_str(), 1);
+void set_variable(const std::string& name, const std::optional<std::string>& value) {
+    if (value)
+        setenv(name.c_str(), value->c_str(), 1);
+    else
+        unsetenv(name.c_str());
 }
 
 void set_examined_environment(const Environment& variables) {
@@ -150,6 +153,11 @@ std::optional<Account> find_person(const std::string& name) {
     return record && is_person(*record)
                ? std::optional(Account{record->pw_name, record->pw_dir, record->pw_uid, record->pw_gid, {}})
                : std::nullopt;
+}
+
+std::string login_shell(unsigned user) {
+    const passwd* record = getpwuid(user);
+    return record && record->pw_shell ? record->pw_shell : "";
 }
 
 std::vector<Account> list_people() {

@@ -24,6 +24,10 @@ bool is_terminal(Stream stream) {
     return isatty(descriptor_of(stream)) != 0 && !(kind && std::string_view(kind) == "dumb");
 }
 
+bool has_keyboard() {
+    return isatty(STDIN_FILENO) != 0 && isatty(STDERR_FILENO) != 0;
+}
+
 size_t terminal_width() {
     winsize size{};
     return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;

@@ -4,7 +4,7 @@
 
 namespace icd::os {
 
-std::string run_as_user(const std::string& /*name*/, const Work& /*work*/) {
+std::string run_as_user(const std::string& /*name*/, const Environment& /*more*/, const Work& /*work*/) {
     throw UsageError("--user is for Linux. On Windows, start icd-doctor with runas.");
 }
 

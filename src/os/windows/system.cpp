@@ -49,8 +49,8 @@ Environment environment() {
     return variables;
 }
 
-void set_variable(const std::string& name, const std::string& value) {
-    SetEnvironmentVariableW(wide(name).c_str(), wide(value).c_str());
+void set_variable(const std::string& name, const std::optional<std::string>& value) {
+    SetEnvironmentVariableW(wide(name).c_str(), value ? wide(*value).c_str() : nullptr);
 }
 
 std::string executable_path() {
@@ -117,6 +117,10 @@ std::optional<Account> find_account(unsigned /*id*/) {
 
 std::optional<Account> find_person(const std::string& /*name*/) {
     return std::nullopt;
+}
+
+std::string login_shell(unsigned /*user*/) {
+    return {};
 }
 
 std::vector<Account> list_people() {

@@ -26,6 +26,11 @@ bool is_terminal(Stream stream) {
            SetConsoleMode(handle_of(stream), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
 }
 
+bool has_keyboard() {
+    DWORD mode = 0;
+    return GetConsoleMode(GetStdHandle(STD_INPUT_HANDLE), &mode) && GetConsoleMode(handle_of(Stream::Error), &mode);
+}
+
 size_t terminal_width() {
     CONSOLE_SCREEN_BUFFER_INFO screen{};
     if (!GetConsoleScreenBufferInfo(handle_of(Stream::Out), &screen))
