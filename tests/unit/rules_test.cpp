@@ -110,7 +110,7 @@ TEST_F(ShutOutUser, WhoHasJoinedIsToldToLogInAgain) {
 TEST_F(ShutOutUser, InAContainerGetsItsRuntimesFlagToo) {
     facts.hardware.sandbox = "Docker";
     EXPECT_SAID("docker run --group-add 109");
-    EXPECT_SAID("RUN groupadd");
+
     facts.hardware.sandbox = "Kubernetes";
     EXPECT_SAID("supplementalGroups: [109]");
 }

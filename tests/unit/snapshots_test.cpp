@@ -106,7 +106,7 @@ TEST_F(H100Host, NeedsADefaultPlatformThatExists) {
 
 TEST_F(H100Host, UnderSudoIsToldOfTheCallersCache) {
     facts.process.caller = Account{"casey", "/home/casey", 1000, 1000, {1000}};
-    driver("pocl").cache = KernelCache();
+    driver("pocl").cache.emplace().callers_obstacle = "/home/casey/.cache";
     driver("pocl").experiments = {{setting::as_caller}};
     driver("pocl").experiments[0].probe.ending = Probe::Finished;
     EXPECT_SAID("pocl works for root, but not for casey");
