@@ -114,6 +114,15 @@ $(OUT)/generated/icd-doctor-watcher.so: $(wildcard src/carried/watcher/*.* src/c
 	    -fvisibility=hidden -fno-exceptions -fno-rtti -fno-stack-protector -fno-threadsafe-statics -Wno-deprecated-declarations \
 	    -Wl,-z,now,-Bsymbolic-functions -o $@ $(filter %.cpp,$^) -lgcc -lc
 
+$(OUT)/obj/src/os/win32.o $(OUT)/obj/src/os/win32/watching.o: $(OUT)/generated/windows_watcher.inc
+$(OUT)/generated/windows_watcher.inc: $(OUT)/generated/icd-doctor-watcher.dll
+	$(AS_BYTES)
+$(OUT)/generated/icd-doctor-watcher.dll: $(wildcard src/carried/watcher/*.* src/carried/watcher/windows/*)
+	@mkdir -p $(@D)/include && ln -sfn $(or $(HOST_INCLUDE),/usr/include)/CL $(@D)/include/CL
+	$(call step,CXX) $(MINGW_CXX) -std=gnu++17 -Isrc -isystem $(@D)/include -DCL_TARGET_OPENCL_VERSION=300 -D_WIN32_WINNT=0x0601 $(WARNINGS) -Os -s -shared \
+	    -nostdlib -fno-builtin -fno-exceptions -fno-rtti -fno-threadsafe-statics -Wno-deprecated-declarations \
+	    -Wl,--entry=watcher_entry,--no-insert-timestamp,--exclude-all-symbols -o $@ $(filter %.cpp,$^) -lgcc -lkernel32 -lntdll
+
 clean:
 	rm -rf $(filter-out $(BUILD)/config%,$(wildcard $(BUILD)/*))
 

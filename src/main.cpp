@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "cli/manuals.h"
 #include "cli/other_process.h"
+#include "cli/own_window.h"
 #include "cli/status_line.h"
 #include "os/confinement.h"
 #include "os/process.h"
@@ -119,5 +120,7 @@ int run_and_report(const Strings& arguments) {
 } // namespace icd
 
 int main(int count, char** values) {
-    return icd::run_and_report(icd::os::arguments(count, values));
+    const icd::Strings arguments = icd::os::arguments(count, values);
+    return icd::is_in_own_window(arguments) ? icd::run_in_own_window(arguments, icd::run_and_report)
+                                            : icd::run_and_report(arguments);
 }

@@ -45,6 +45,9 @@ jobs:
           $report = .\icd-doctor.exe scan --json --driver fixtures\driver.dll | ConvertFrom-Json
           if ($report.drivers.platforms.name -notcontains 'Test') { exit 1 }
           exit 0
+      - name: trace, isolate and the printed PowerShell commands
+        shell: powershell
+        run: tests\e2e\real_windows.ps1
 
   cygwin:
     runs-on: windows-latest

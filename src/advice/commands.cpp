@@ -47,8 +47,11 @@ Strings carried_options(const Facts& facts, const std::string& command, bool los
 } // namespace
 
 Shell shell_of(const Facts& facts) {
-    if (facts.host.windows && !facts.host.cygwin && !facts.host.offline)
-        return Shell::Cmd;
+    if (const std::string& shell = facts.host.shell; facts.host.windows && !facts.host.cygwin && !facts.host.offline)
+        return shell.empty()             ? Shell::Cmd
+               : starts_with(shell, "p") ? Shell::PowerShell
+               : shell == "fish"         ? Shell::Fish
+                                         : Shell::Sh;
     return file_name(facts.process.variable("SHELL").value_or("")) == "fish" ? Shell::Fish : Shell::Sh;
 }
 
@@ -80,8 +83,8 @@ ShellCommand doctor_command(const Facts& facts, const Strings& arguments, bool n
 ShellCommand isolate_command(const Facts& facts, const Strings& drivers) {
     Strings arguments{"isolate"};
     append(arguments, drivers.empty() ? Strings{"--all"} : drivers);
-    if (shell_of(facts) == Shell::Fish)
-        append(arguments, {"--shell", "fish"});
+    if (shell_of(facts) == Shell::Fish || shell_of(facts) == Shell::PowerShell)
+        append(arguments, {"--shell", shell_of(facts) == Shell::Fish ? "fish" : "powershell"});
     ShellCommand command = doctor_command(facts, arguments);
     ProgramCall& call = command.calls.front();
     call.words.emplace_back("--output");
@@ -91,6 +94,14 @@ ShellCommand isolate_command(const Facts& facts, const Strings& drivers) {
         call.last_word_from = {"mktemp", "-d"};
     command.is_evaluated = true;
     return command;
+}
+
+ShellCommand rename_command(const Facts& facts, const std::string& path, const std::string& new_name) {
+    if (shell_of(facts) == Shell::Cmd)
+        return user_command(facts, {"ren", path, new_name});
+    if (shell_of(facts) == Shell::PowerShell)
+        return user_command(facts, {"Rename-Item", "-LiteralPath", path, new_name});
+    return user_command(facts, {"mv"}, {path, join_path(parent_of(path), new_name)});
 }
 
 Strings program_words(const Facts& facts) {

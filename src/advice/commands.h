@@ -21,4 +21,6 @@ ShellCommand isolate_command(const Facts& facts, const Strings& drivers = {});
 /// What starts the examined program, or a word that stands for it.
 Strings program_words(const Facts& facts);
 
+ShellCommand rename_command(const Facts& facts, const std::string& path, const std::string& new_name);
+
 } // namespace icd

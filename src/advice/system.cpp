@@ -26,7 +26,7 @@ Advice update_advice(const Facts& facts, const Sandbox& sandbox, const Gpu& gpu)
 Advice read_failure_advice(const ReadFailure& failure) {
     return {failure.is_silent_mount()
                 ? "Bring its server back, or unmount it. If it is only slow, allow more time with --timeout."
-                : "Look in the kernel's log for the fault of that disk or mount, and run icd-doctor again."};
+                : "Look in the system's log for the fault of that disk or mount, and run icd-doctor again."};
 }
 
 std::string nix_string(const std::string& text) {

@@ -1,7 +1,9 @@
 // Libraries that the examined program brings, and that the driver cannot bear.
 #include "advice/variables.h"
+#include "base/paths.h"
 #include "base/ranges.h"
 #include "causes/cause.h"
+#include "causes/dll_copies.h"
 #include "causes/findings.h"
 #include "causes/loss.h"
 #include "wording/probe_phrases.h"
@@ -15,10 +17,25 @@ std::vector<Trial> trial_alone(const Facts& facts, const Loss& loss) {
     return {{.purpose = "Alone", .without_program_libraries = true}};
 }
 
+Finding explain_dll_copies(const Facts& facts, const Loss& loss, const Experiment& cure) {
+    const Strings& copies = facts.process.libraries;
+    Finding finding =
+        proven_finding(facts, loss, Code::WrongDll, "of the program's own " + listed(mapped(copies, file_name)));
+    for (const DllCopy& copy : facts.dll_copies)
+        if (has(copies, copy.path)) {
+            append(finding.details, compare_copies(facts, copy));
+            finding.remedy.push_back(renaming_advice(facts, copy));
+        }
+    append(finding.details, proof_by(loss, cure, copies.size() == 1 ? "without that copy" : "without those copies"));
+    return finding;
+}
+
 std::optional<Finding> explain_program_libraries(const Facts& facts, const Loss& loss) {
     const Experiment* cure = cure_by(loss, "Alone");
     if (!cure)
         return std::nullopt;
+    if (facts.host.windows)
+        return explain_dll_copies(facts, loss, *cure);
     Finding finding = proven_finding(facts, loss, Code::DependencyMissing, "of the libraries that the program brings");
     finding.details = mapped(facts.process.libraries, evidence);
     finding.details.emplace_back(format("Beside them, {}.", how_it_failed(loss)));

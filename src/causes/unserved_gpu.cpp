@@ -20,6 +20,8 @@ namespace {
 std::string advice_for_declining(const Facts& facts, const Gpu& gpu) {
     if (gpu.awaits_restart)
         return "Restart Windows: this adapter is waiting for that.";
+    if (facts.host.windows)
+        return "Check that this release of the driver supports the GPU, and look at the adapter in Device Manager.";
     if (facts.hardware.selinux_enforcing)
         return "SELinux is enforcing: look for denials with ausearch -m avc. Then check that this release supports the "
                "GPU.";

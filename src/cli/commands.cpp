@@ -13,6 +13,8 @@
 #include "probe/packages.h"
 #include "probe/probe_everything.h"
 
+#include <cstdio>
+
 namespace icd {
 namespace {
 
@@ -74,6 +76,18 @@ void print_on_standard_error() {
 
 void tell_user(const std::string& text) {
     os::write(os::Stream::Error, printable(text) + "\n");
+}
+
+std::string ask_user(const std::string& question) {
+    os::write(os::Stream::Error, question + " ");
+    std::string answer;
+    for (int letter = std::getchar(); letter != EOF && letter != '\n'; letter = std::getchar())
+        answer += static_cast<char>(letter);
+    return trim(answer);
+}
+
+bool user_agrees(const std::string& question) {
+    return has(words("y yes"), lower(ask_user(question + " [y/N]")));
 }
 
 void tell_user_of_wait() {

@@ -44,5 +44,8 @@ void print_on_standard_error();
 /// A line on standard error.
 void tell_user(const std::string& text);
 void tell_user_of_wait();
+/// Asks on standard error, and returns the line that is typed.
+std::string ask_user(const std::string& question);
+bool user_agrees(const std::string& question);
 
 } // namespace icd

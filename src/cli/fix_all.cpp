@@ -26,7 +26,6 @@
 #include "report/scan_text.h"
 #include "report/verify_text.h"
 
-#include <cstdio>
 #include <random>
 
 namespace icd {
@@ -170,14 +169,6 @@ private:
         invocation_.has("--json") ? void(os::write(os::Stream::Error, page.text())) : print(page.text());
     }
 
-    static bool agrees(const std::string& question) {
-        os::write(os::Stream::Error, question + " [y/N] ");
-        std::string answer;
-        for (int letter = std::getchar(); letter != EOF && letter != '\n'; letter = std::getchar())
-            answer += static_cast<char>(letter);
-        return has(words("y yes"), lower(trim(answer)));
-    }
-
     void pass_over(const std::string& title, const std::string& why) {
         report_.steps.emplace_back(title, "not made");
         report_.remarks.push_back(format("Did not {}: {}{}", title, why, ends_with(why, ".") ? "" : "."));
@@ -195,7 +186,7 @@ private:
         for (const Strings& command : work.commands)
             page.line({"  ", {spelled(user_command(now_.facts, command)), Ink::Command}});
         os::write(os::Stream::Error, "\n" + page.text()); // Beside the question, even where the output is piped.
-        const bool is_allowed = invocation_.has("--yes") || agrees("Do that?");
+        const bool is_allowed = invocation_.has("--yes") || user_agrees("Do that?");
         if (!is_allowed)
             pass_over(title, "you said no");
         return is_allowed;
@@ -279,7 +270,7 @@ private:
         const Strings command{"systemctl", unit.is_users_unit ? "--user" : "--system", "restart", "--", unit.unit};
         try {
             if (!invocation_.has("--yes") &&
-                agrees(format("Restart {} now? It loses any work in progress.", unit.unit)))
+                user_agrees(format("Restart {} now? It loses any work in progress.", unit.unit)))
                 return run_system_program(command);
         } catch (const Failure& failure) {
             report_.remarks.push_back(format("{}.", failure.what()));

@@ -15,6 +15,7 @@
 #include "probe/device_setting.h"
 #include "probe/job_maker.h"
 #include "probe/probe_everything.h"
+#include "probe/watch_session.h"
 #include "query/cygwin.h"
 #include "query/drivers.h"
 #include "query/entries.h"
@@ -22,6 +23,7 @@
 #include "query/names.h"
 #include "repair/isolation.h"
 #include "report/json.h"
+#include "trace/unseen_code.h"
 #include "wording/phrases.h"
 #include "wording/probe_phrases.h"
 
@@ -192,6 +194,29 @@ int write_directory(const Invocation& invocation, const Facts& facts, const Isol
     return status_well;
 }
 
+/// Windows' loaders obey no variable, so the watcher shows them other entries.
+os::Termination run_with_only(const Facts& facts, const Drivers& drivers, const os::Command& command) {
+    const WatchSession session(true);
+    Drivers native = drivers;
+    erase_where(native, [](const Driver* driver) { return driver->library.needs_cygwin; });
+    session.isolate(mapped(native, [](const Driver* driver) { return driver->path(); }));
+    os::Termination end = session.run(command, {});
+    const WatchRecord record = session.read();
+    for (const Unwatched& program :
+         find_unwatched(SystemView(facts.request, facts.process), command.arguments.front(), record))
+        if (program.reason == Unwatched::OtherArchitecture)
+            tell_user(format("warning: {} is a 32-bit program, so it saw every driver.", program.program));
+    Drivers strays;
+    for (const WatchEvent& event : record.events)
+        if (const Driver* driver = event.kind == watcher::Event::Mapped ? driver_at(facts, event.text(0)) : nullptr;
+            driver && !has(drivers, driver) && registration_of(facts, *driver))
+            add_once(strays, driver);
+    if (!strays.empty())
+        tell_user(
+            format("warning: the program also loaded {}, by a means that isolate cannot reach.", ids_phrase(strays)));
+    return end;
+}
+
 os::Termination run_under(const Facts& facts, const Isolation& isolation, const Strings& program) {
     const Drivers& drivers = isolation.drivers;
     const os::ScratchDirectory directory;
@@ -199,7 +224,7 @@ os::Termination run_under(const Facts& facts, const Isolation& isolation, const 
     os::Command command{program, variables_for(facts, isolation, directory.path())};
     command.environment["ICD_DOCTOR_DRIVERS"] =
         join(mapped(drivers, [](const Driver* driver) { return driver->id; }), " ");
-    os::Termination end = os::run_attached(command);
+    os::Termination end = facts.host.windows ? run_with_only(facts, drivers, command) : os::run_attached(command);
     if (end.how == os::Termination::NotStarted) {
         tell_user(format("icd-doctor: cannot run {}: {}", program.front(), end.reason));
         end.status = 127; // As shells have it.
@@ -253,8 +278,8 @@ int run_isolate(const Invocation& as_typed) {
         print(invocation.has("--json") ? error_json("isolate", message) : "");
         return status_faults;
     }
-    if (facts.host.windows)
-        tell_user("note: this is for Cygwin programs. Windows' own loader ignores OCL_ICD_VENDORS.");
+    if (facts.host.windows && !invocation.program)
+        tell_user("note: such a directory is for Cygwin programs. For a native one, use `isolate NAME -- PROGRAM`.");
     Isolation isolation{drivers, {}, invocation.operands.size() > 1 && drivers.size() > 1};
     const Strings names = names_of_operands(invocation);
     for (size_t i = 0; i < names.size(); ++i)

@@ -65,6 +65,7 @@ Invocation parse_command_line(Strings arguments) {
         invocation.program = Strings(dashes + 1, arguments.end());
         arguments.erase(dashes, arguments.end());
     }
+    std::replace(arguments.begin(), arguments.end(), std::string("/?"), std::string("--help"));
     take_command(arguments, invocation);
     const CommandDefinition& command = *invocation.command;
 

@@ -36,6 +36,7 @@ Diagnosis diagnose(const Facts& facts) {
     take(judge_omissions(facts, entries));
 
     take(judge_confinement(facts));
+    judge_on_windows(facts, diagnosis.findings);
     take(judge_no_device(facts, diagnosis.findings));
     note_drivers_not_offered(facts, diagnosis.findings);
     keep_what_the_program_met(facts, diagnosis.findings);

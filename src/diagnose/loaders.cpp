@@ -55,7 +55,8 @@ Finding describe_broken(const Facts& facts, const Loader& loader) {
     if (loader.found_by.variable == "LD_LIBRARY_PATH")
         finding.remedy = {{format("Take {} out of LD_LIBRARY_PATH.", parent_of(loader.path()))}};
     else
-        finding.remedy = {{"Reinstall the package that holds it."}};
+        finding.remedy = {{facts.host.windows ? "Reinstall the display driver or the program that brought it."
+                                              : "Reinstall the package that holds it."}};
     if (facts.process.variable("LD_PRELOAD"))
         finding.remedy.push_back(variable_advice(facts, "LD_PRELOAD", std::nullopt, "it may be to blame"));
     return finding;

@@ -39,7 +39,8 @@ std::vector<Advice> ways_to_get_a_device(const Facts& facts) {
     std::vector<Advice> remedy;
     const EntrySource* source = first_where(facts.sources, [](const EntrySource& s) { return s.role.primary; });
     for (const Driver& driver : facts.drivers)
-        if (source && driver.probe.works() && driver.probe.oddities.empty() && driver.standing != Driver::Simulator)
+        if (source && driver.probe.works() && !registration_of(facts, driver) && driver.probe.oddities.empty() &&
+            driver.standing != Driver::Simulator)
             remedy.push_back(fix_advice(facts, *source, format("puts {} in service", driver.id), nullptr,
                                         {"--driver", driver.real_path}));
     if (!remedy.empty() &&

@@ -16,6 +16,8 @@ Verdict judge_sycl_selector(const Facts& facts);
 Verdict judge_omissions(const Facts& facts, const EntryVerdict& entries);
 
 Verdict judge_confinement(const Facts& facts);
+/// It replaces the findings that it explains better.
+void judge_on_windows(const Facts& facts, Findings& findings);
 /// The last word, where there is no device and none of these findings is an error.
 Verdict judge_no_device(const Facts& facts, const Findings& so_far);
 

@@ -6,6 +6,7 @@
 #include "discover/classify.h"
 #include "discover/process.h"
 #include "formats/elf.h"
+#include "formats/pe.h"
 #include "knowledge/programs.h"
 #include "knowledge/vendors.h"
 
@@ -26,7 +27,8 @@ constexpr uint64_t largest_file_searched = 512 << 20;
 constexpr size_t most_files_searched = 200;
 
 bool is_loader_name(const std::string& name) {
-    return starts_with(name, "libOpenCL") || same_ignoring_case(name, "OpenCL.dll");
+    return starts_with(name, "libOpenCL") || same_ignoring_case(name, "OpenCL.dll") ||
+           matches(lower(name), "opencl-*.dll");
 }
 
 FailedLoad lack_of_function(const std::string& user, const std::string& loader, const std::string& function) {
@@ -141,6 +143,12 @@ Application inspect_path(const SystemView& view, std::string path) {
     Library app = classify(view.disk, path);
     if (app.architecture.empty() || app.kind == Library::Damaged)
         throw UsageError(format("--app {}: it is not a program or a library of this system.", given));
+    if (view.host.windows && app.architecture == "x86" && view.host.architecture != "x86") {
+        Application foreign;
+        foreign.program.other_architecture = app.architecture;
+        foreign.foreign_loader = view.linker->find_for(path, "OpenCL.dll");
+        return foreign;
+    }
     if (app.architecture != view.host.architecture)
         throw UsageError(format("--app {}: it is built for {}, and this icd-doctor examines {}.", given,
                                 app.architecture, view.host.architecture));
@@ -183,6 +191,15 @@ Application inspect_application(const SystemView& view) {
     Application found = inspect_path(view, path);
     found.program.path = path;
     found.program.loader = found.loader.is_binary() ? found.loader.path : "";
+    if (!found.program.other_architecture.empty()) {
+        found.program.loader =
+            found.foreign_loader.architecture == found.program.other_architecture ? found.foreign_loader.path : "";
+        found.loader = view.find("OpenCL.dll");
+        return found;
+    }
+    if (const std::string prefix = view.host.windows ? view.prefix_holding(found.loader.path) : ""; !prefix.empty())
+        for (const std::string& entry : view.disk.expand(join_path(prefix, R"(Library\etc\OpenCL\vendors\*.icd)")))
+            found.program.activated_drivers.push_back(replace_all(trim(view.disk.text(entry)), "/", "\\"));
     if (const std::string usual_name = view.host.windows ? "OpenCL.dll" : "libOpenCL.so.1"; !found.loader.is_binary())
         found.loader = view.disk.is_file(path) ? view.linker->find_for(program_behind(view, path), usual_name)
                                                : view.find(usual_name);
@@ -227,14 +244,47 @@ std::optional<FailedLoad> why_opened_loader_fails(const Disk& disk, const std::s
     return std::nullopt;
 }
 
-Strings libraries_that_matter(const SystemView& view, const Facts& facts) {
+std::vector<DllCopy> find_dll_copies(const SystemView& view, const Facts& facts) {
+    const auto version_of = [&](const std::string& path) {
+        const auto bytes = view.disk.open(path);
+        const auto pe = bytes ? PeFile::parse(*bytes) : std::nullopt;
+        return pe ? pe->version() : "";
+    };
+    std::vector<DllCopy> copies;
+    for (const std::string& path : view.host.windows ? view.process.libraries : Strings()) {
+        Strings originals;
+        for (const Driver& driver : facts.drivers)
+            if (driver.native && driver.standing == Driver::Regular &&
+                !same_path(parent_of(driver.path()), parent_of(path))) {
+                originals.push_back(join_path(parent_of(driver.path()), file_name(path)));
+                append(originals, view.linker->dependencies(driver.path()).files);
+            }
+        const std::string* original = first_where(originals, [&](const std::string& other) {
+            return same_ignoring_case(file_name(other), file_name(path)) && !same_path(other, path) &&
+                   view.disk.is_file(other);
+        });
+        if (original && !is_within(path, windows_directory(view.process)) && !is_loader_name(file_name(path)))
+            copies.push_back({path, version_of(path), *original, version_of(*original)});
+    }
+    return copies;
+}
+
+Strings libraries_that_matter(SystemView& view, const Facts& facts) {
     // Two versions of one of these clash even under different names.
     static const Strings clashing = words("libstdc++* libLLVM* libclang* libtbb*");
     static const Strings irreplaceable = words("libc.so* ld-* libm.so* libdl.so* libpthread.so* librt.so* libOpenCL*");
     const auto fits = [](const std::string& file, const Strings& patterns) {
         return any_of(patterns, [&](const std::string& pattern) { return matches(file_name(file), pattern); });
     };
-    Strings kept = view.host.windows ? Strings() : view.process.libraries;
+    if (view.host.windows) {
+        Strings copies = mapped(facts.dll_copies, [](const DllCopy& copy) { return copy.path; });
+        erase_where(copies, [&](const std::string& path) {
+            const Library copy = classify(view.disk, path);
+            return copy.is_opencl() || view.distrust_of(copy);
+        });
+        return copies;
+    }
+    Strings kept = view.process.libraries;
     erase_where(kept, [&](const std::string& file) {
         const bool is_needed = any_of(facts.drivers, [&](const Driver& d) {
             return d.native && has(view.linker->dependencies(d.path()).files, file);

@@ -12,6 +12,7 @@ struct Application {
     Library loader;    ///< The one that it gets, or else the one that it would get.
     Strings libraries; ///< All that it is linked to.
     Strings inherited_rpath = {};
+    Library foreign_loader = {}; ///< What a program of another architecture gets.
 };
 
 /// Takes a program, a script, a library or a Python package. Throws UsageError for anything else.
@@ -24,12 +25,14 @@ std::optional<FailedLoad> why_loader_fails(const Disk& disk, Linker& linker, con
 std::optional<FailedLoad> why_opened_loader_fails(const Disk& disk, const std::string& user, const std::string& loader);
 
 /// Of a program's libraries, those that could change how a driver loads.
-Strings libraries_that_matter(const SystemView& view, const Facts& facts);
+Strings libraries_that_matter(SystemView& view, const Facts& facts);
 
 /// Only where `--app` names Python or a script of its. No other program's files are searched.
 Application inspect_python_application(const SystemView& view);
 
 /// The first word, or what it starts if that is `env`.
 std::string program_started_by(const Strings& command);
+
+std::vector<DllCopy> find_dll_copies(const SystemView& view, const Facts& facts);
 
 } // namespace icd

@@ -100,6 +100,8 @@ LoaderTraits traits_from_strings(std::string_view bytes) {
     traits.reads_bundled_entries = contains(bytes, "PYOPENCL_HOME");
     traits.reads_registry = contains(bytes, R"(Khronos\OpenCL\Vendors)");
     traits.reads_adapters = contains(bytes, "OpenCLDriverName");
+    traits.obeys_when_elevated =
+        traits.reads_registry && contains(bytes, "OCL_ICD_FILENAMES") && !contains(bytes, "GetTokenInformation");
     return traits;
 }
 

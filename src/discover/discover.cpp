@@ -79,6 +79,7 @@ Facts discover(const Request& request, Process process, AppOrigin app_origin) {
     const std::vector<Adapter> adapters = has_registry(view.host) ? os::present_adapters() : std::vector<Adapter>();
     read_set_up(view, adapters, facts);
     find_drivers(view, adapters, facts);
+    facts.dll_copies = find_dll_copies(view, facts);
     facts.process.libraries = libraries_that_matter(view, facts);
     find_broken_layers(view, facts);
     find_variable_origins(view, facts);

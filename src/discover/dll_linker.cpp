@@ -23,12 +23,11 @@ public:
         : disk_(disk), host_(host), windows_(windows_directory(process)) {
         for (const std::string& directory : words(process.variable("PATH").value_or(""), host.cygwin ? ":" : ";"))
             path_.push_back(os::to_windows_path(trim(directory, "\"")));
-        if (!disk.is_image())
-            own_folder_ = parent_of(os::to_windows_path(os::executable_path()));
     }
 
+    /// Our own folder is left out: no other program looks there.
     Library find(const std::string& name, const std::string& architecture, Scope scope) override {
-        return find_from(scope == ThisProcess ? own_folder_ : "", name, architecture, scope);
+        return find_from("", name, architecture, scope);
     }
 
     Library find_for(const std::string& program, const std::string& name) override {
@@ -49,6 +48,25 @@ public:
     Strings directories(Scope scope) const override { return search_order("", host_.architecture, scope); }
 
 private:
+    /// The folders that Python adds for an extension: its wheel's own, and a conda environment's.
+    Strings folders_added_for(const std::string& file) const {
+        Strings folders;
+        for (const std::string& folder : ends_with(lower(file), ".pyd") ? ancestors_of(file) : Strings()) {
+            if (parent_of(folder) != folder && disk_.is_directory(folder + ".libs"))
+                folders.push_back(folder + ".libs");
+            if (disk_.exists(join_path(folder, "conda-meta")))
+                folders.push_back(join_path(folder, "Library\\bin"));
+        }
+        return folders;
+    }
+
+    Library find_import(const std::string& start, const std::string& name, const std::string& architecture) const {
+        for (const std::string& folder : folders_added_for(start))
+            if (Library library = classify(disk_, join_path(folder, name)); library.architecture == architecture)
+                return library;
+        return find_from(parent_of(start), name, architecture, ThisProcess);
+    }
+
     Strings search_order(const std::string& first, const std::string& architecture, Scope scope) const {
         const bool wow = architecture == "x86" && host_.architecture != "x86";
         Strings order = first.empty() ? Strings() : Strings{first};
@@ -120,7 +138,7 @@ private:
                     continue;
                 Strings chain = queue.front().second;
                 chain.push_back(import.library);
-                const Library found = find_from(parent_of(start), import.library, architecture, ThisProcess);
+                const Library found = find_import(start, import.library, architecture);
                 if (const auto lack = lack_of(found, import, architecture)) {
                     result.missing.push_back({chain, *lack, lack->of == Lack::File ? "" : found.path, "",
                                               search_order(parent_of(start), architecture, EveryProcess)});
@@ -138,7 +156,7 @@ private:
     const Disk& disk_;
     const Host& host_;
     std::string windows_;
-    std::string own_folder_;
+
     Strings path_;
     std::map<std::string, Dependencies> closures_;
 };

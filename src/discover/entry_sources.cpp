@@ -148,7 +148,9 @@ size_t add_list_source(SystemView& view, Facts& facts, const std::string& variab
 }
 
 void add_stray_sources(SystemView& view, Facts& facts) {
-    if (view.host.windows || view.request.search_only)
+    if (view.host.windows)
+        return;
+    if (view.request.search_only)
         return;
     Strings patterns =
         words("/etc /usr/share /usr/etc /usr/local/etc /usr/local/share /run/opengl-driver/etc /opt/*/etc "

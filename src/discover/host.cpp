@@ -5,6 +5,7 @@
 #include "discover/classify.h"
 #include "knowledge/distributions.h"
 #include "os/files.h"
+#include "os/session.h"
 #include "os/system.h"
 
 namespace icd {
@@ -79,6 +80,10 @@ Host describe_host(const Disk& disk) {
         read_distribution(disk, host);
     if (host.cygwin)
         host.distribution = "cygwin";
+    if (const std::string parent = os::parent_program();
+        has(words("powershell powershell_ise pwsh bash sh dash zsh fish"), parent))
+        host.shell = parent;
+    host.session = host.offline ? "" : os::session_kind();
     name_ourselves(host);
     host.kernel = host.offline ? "" : os::kernel_name();
     return host;

@@ -139,6 +139,8 @@ std::optional<size_t> read_list_variable(SystemView& view, Facts& facts, const s
     Strings names = split(view.process.variable(name).value_or(""), view.host.windows && !cygwin ? ';' : ':');
     if (!names.empty() && names.back().empty()) // A final separator is harmless.
         names.pop_back();
+    if (view.host.windows && !cygwin) // LoadLibrary refuses an empty name, which conda's activation leaves in front.
+        erase_where(names, [](const std::string& item) { return item.empty(); });
     return names.empty() ? std::nullopt
                          : std::optional(add_list_source(view, facts, name, names, traits_for(cygwin, name, layers)));
 }

@@ -90,6 +90,17 @@ void find_on_windows(SystemView& view, Facts& facts) {
         add_loader(view, facts, view.linker->find("OpenCL.dll", architecture, Linker::EveryProcess), {});
     for (const CygwinTree& tree : trees)
         add_loader(view, facts, classify(view.disk, cygwin_loader_path(view, tree)), {}, false, tree);
+    if (const auto conda = view.process.variable("CONDA_PREFIX"); conda && is_absolute(*conda))
+        add_loader(view, facts, classify(view.disk, join_path(view.absolute(*conda), R"(Library\bin\OpenCL.dll)")),
+                   FoundBy::variable_named("CONDA_PREFIX"));
+    if (view.request.search_only)
+        return;
+    Strings folders = view.linker->directories(Linker::ThisProcess);
+    folders.emplace_back(R"(C:\msys64\*64\bin)");
+    for (const std::string& folder : folders)
+        for (const std::string& path :
+             is_absolute(folder) ? view.disk.expand(join_path(folder, "OpenCL.dll")) : Strings())
+            add_loader(view, facts, classify(view.disk, path), FoundBy::variable_named("PATH"));
 }
 
 } // namespace

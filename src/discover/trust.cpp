@@ -44,8 +44,7 @@ std::optional<Exposure> Trust::exposure_on_windows(const std::string& path) cons
     for (const char* part : user_writable)
         if (const std::string folder = join_path(windows_, part); is_within(real, folder))
             return Exposure{Exposure::InUsersFolder, folder};
-    const bool beside_us = same_path(parent_of(real), parent_of(os::to_windows_path(os::executable_path())));
-    if (beside_us || any_of(folders_, [&](const std::string& folder) { return is_within(real, folder); }))
+    if (any_of(folders_, [&](const std::string& folder) { return is_within(real, folder); }))
         return std::nullopt;
     return Exposure{Exposure::OutsideProtectedFolders, parent_of(real)};
 }

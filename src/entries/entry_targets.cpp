@@ -180,7 +180,9 @@ void EntryJudge::judge_impostor(const Target& target) {
           successor ? format("The real driver is {}.", successor->path()) : ""});
     faults_.back().is_curable = !damaged || successor || kills;
     if (damaged)
-        faults_.back().finding.remedy.push_back({format("Reinstall the package that holds {}.", library.path)});
+        faults_.back().finding.remedy.push_back({format(facts_.host.windows ? "Reinstall the driver that brought {}."
+                                                                            : "Reinstall the package that holds {}.",
+                                                        library.path)});
 }
 
 void EntryJudge::judge_foreign(const Target& target) {

@@ -112,9 +112,9 @@ Finding describe_gap(const Facts& facts, size_t index, const Driver& driver) {
                any_of(facts.loaders, [&](const Loader& l) { return loader_offers(facts, l, driver); })) {
         finding.summary = format("{} is visible only because {} names its driver", devices, variable->variable);
         finding.details = {
-            format("{} and sudo do not inherit {}. Those programs lose the device.",
+            format("{} and {} do not inherit {}. Those programs lose the device.",
                    deaf ? format("{} ignores that variable, and services", loader_phrase(*deaf)) : "Services",
-                   deaf ? "it" : "that variable")};
+                   facts.host.windows ? "administrators' prompts" : "sudo", deaf ? "it" : "that variable")};
     } else {
         finding.details = {format("Nothing in {} names {}, so programs cannot see {}.", source.path, driver.path(),
                                   driver.probe.works() ? devices : "its devices"),

@@ -478,6 +478,16 @@ const std::vector<CatalogueRow>& catalogue() {
          .causes = "It opens libOpenCL.so, which only the development package brings. An old loader, such as CUDA's, "
                    "comes first on its path.",
          .remedy = "Install the development package, or give the program a newer loader."},
+        {.code = Code::WrongDll,
+         .name = "wrong-dll",
+         .title = "A program on Windows gets the wrong copy of a DLL",
+         .severity = "error",
+         .meaning =
+             "The program gets its own copy of the loader, a driver or one of a driver's DLLs. A probe of the copy in "
+             "System32 or in the driver's package lists a device that this one loses.",
+         .causes =
+             "Windows looks in the program's folder first. An OpenCL.dll from before 2017 cannot find today's drivers.",
+         .remedy = "Rename the program's copy, or update the package that brings it."},
         {.code = Code::DeviceTypeMissing,
          .name = "device-type-missing",
          .title = "The program asks for a type of device that is not here",

@@ -96,7 +96,7 @@ std::optional<VariableFault> why_unusable(const LoaderTraits& loader, const Path
 
 bool reads_filenames_variable(const LoaderTraits& loader, const Process& process) {
     const bool khronos_line = loader.kind == LoaderTraits::Khronos || loader.kind == LoaderTraits::Nvidia;
-    return khronos_line && !(loader.reads_registry && process.elevated);
+    return khronos_line && !(loader.reads_registry && process.elevated && !loader.obeys_when_elevated);
 }
 
 std::optional<Quirk> why_rejected(const LoaderTraits& loader, const Probe& driver) {

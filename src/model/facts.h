@@ -46,6 +46,8 @@ struct Host {
     std::string kernel;
     std::string variant;          ///< A row of the table of image-based systems, or empty.
     std::string module_builder;   ///< dkms or akmods, where one is installed.
+    std::string shell;            ///< On Windows, the program that started us, such as "pwsh".
+    std::string session;          ///< On Windows, "remote" or "service". Empty at the console.
     std::string program;          ///< What to type to run icd-doctor,
     std::string program_for_sudo; ///< and what to type after sudo, which resets PATH.
 
@@ -96,6 +98,14 @@ struct FileSearch {
     Strings siblings = {};          ///< Names beside it that differ only in a GPU's name.
 };
 
+/// A DLL of the examined program's that has the name of one in System32 or in a driver's package.
+struct DllCopy {
+    std::string path;
+    std::string version;
+    std::string original;
+    std::string original_version;
+};
+
 struct Facts {
     Request request;
     Host host;
@@ -110,6 +120,7 @@ struct Facts {
     std::map<std::string, std::string> variable_origins; ///< The start-up file that sets a variable.
     std::vector<Library> foreign_loaders;                ///< Of another architecture, or not where programs look.
     std::vector<BrokenLayer> broken_layers;
+    std::vector<DllCopy> dll_copies;
     std::string cpp_runtime;
     Strings searched;
     Strings cut_short;

@@ -57,6 +57,7 @@ enum class Code {
     BridgeOutdated,
     CacheUnusable,
     ProgramLacksLoader,
+    WrongDll,
     DeviceTypeMissing,
     WrongPlatform,
     DeviceLacksFeature,

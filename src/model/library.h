@@ -26,6 +26,7 @@ struct LoaderTraits {
     bool reads_registry = false;
     bool reads_adapters = false;
     bool demands_new_layer_interface = false;
+    bool obeys_when_elevated = false; ///< conda-forge builds its loader without the check.
 };
 
 /// What a name leads to, judged by content and without running it.

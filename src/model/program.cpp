@@ -1,15 +1,19 @@
 #include "model/program.h"
 
+#include "base/paths.h"
 #include "base/ranges.h"
 
 namespace icd {
 
 bool ProgramRun::died_of_a_fault() const {
-    const Strings faults = words("SIGSEGV SIGABRT SIGBUS SIGILL SIGFPE SIGSYS SIGTRAP");
+    const auto is_a_fault = [](const std::string& name) {
+        return has(words("SIGSEGV SIGABRT SIGBUS SIGILL SIGFPE SIGSYS SIGTRAP"), name) || matches(name, "* 0x????????");
+    };
     if (own_status || !own_signal.empty())
-        return has(faults, own_signal);
+        return is_a_fault(own_signal);
+
     // A shell passes its child's signal on as 128 and Linux's number for it.
-    return has(faults, signal) || has(std::vector{128 + 11, 128 + 6, 128 + 7, 128 + 4, 128 + 8}, status);
+    return is_a_fault(signal) || has(std::vector{128 + 11, 128 + 6, 128 + 7, 128 + 4, 128 + 8}, status);
 }
 
 bool ProgramRun::failed() const {

@@ -10,7 +10,7 @@ namespace icd::os {
 
 using Observer = std::function<void(const Observation&)>;
 
-/// The library that is preloaded into watched processes. Empty on other systems.
+/// The library that is loaded into watched processes.
 std::string watcher_image();
 
 struct DeviceNumber {

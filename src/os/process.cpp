@@ -42,4 +42,9 @@ std::string CappedOutput::text() const {
     return dropped ? format("{}\n[{} left out]\n{}", head_, byte_size(dropped), tail_) : head_ + tail_;
 }
 
+std::string preload_list(const Environment& variables, const std::string& watcher) {
+    const auto others = value_of(variables, "LD_PRELOAD");
+    return others ? format("{}:{}", *others, watcher) : watcher;
+}
+
 } // namespace icd::os

@@ -49,11 +49,19 @@ Termination run_captured(const Command& command, double step_seconds, const Resu
 struct Attachment {
     bool output_to_error = false;
     std::optional<double> seconds = {}; ///< After which it is ended, with all that it started: it has then TimedOut.
-    Observer observer = {}; ///< On Windows, it hears of each DLL that is loaded or unloaded, and of a crash.
+    bool awaits_all = false;            ///< On Windows, it is over only when all that it started has ended.
 };
 
 /// Runs a program on our own standard streams, passing signals on to it.
 Termination run_attached(const Command& command, const Attachment& attachment = {});
+/// The same, with the watcher at this path in the program and in all that it starts.
+Termination run_watched(const Command& command, Attachment attachment, const std::string& watcher);
+/// LD_PRELOAD for a process that would otherwise have these variables.
+std::string preload_list(const Environment& variables, const std::string& watcher);
+/// On Windows, how the process behind a handle of ours ended. Nothing if it is still running.
+std::optional<Termination> end_of_process(uint64_t handle);
+/// Who a record belongs to: our user on Linux, and our process on Windows.
+unsigned record_owner();
 /// Whether an attached program died of the interruption that we caught.
 bool died_of_interruption(const Termination& end);
 /// How many `run_captured` calls may be under way at once.

@@ -30,8 +30,8 @@ bool is_roomy(const std::string& place) {
 std::string best_place(ScratchDirectory::Naming naming = ScratchDirectory::WithAnyName) {
     std::string cramped;
     for (const std::string& place : temporary_places()) {
-        if (!is_usable(place) ||
-            (naming == ScratchDirectory::WithPlainName && real_path(place).find_first_of(" :$'") != std::string::npos))
+        if (!is_usable(place) || (naming == ScratchDirectory::WithPlainName && family() == Family::Linux &&
+                                  real_path(place).find_first_of(" :$'") != std::string::npos))
             continue;
         if (is_roomy(place))
             return real_path(place);
@@ -57,7 +57,10 @@ ScratchDirectory::ScratchDirectory(Naming naming) {
     // Until it is locked, another run may take the directory for abandoned, and remove it.
     for (int attempts_left = 8; !in_use_; --attempts_left) {
         holder_ = join_path(place, std::string(name_prefix) + fs::unique_path().string());
-        make_directory(holder_);
+        if (family() == Family::Windows && elevated()) // The same user's unelevated programs must not swap a DLL in it.
+            make_protected_directory(holder_);
+        else
+            make_directory(holder_);
         try {
             in_use_ = try_lock(join_path(holder_, lock_name));
         } catch (const Failure&) {

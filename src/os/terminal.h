@@ -13,6 +13,8 @@ bool write(Stream stream, std::string_view text);
 bool is_terminal(Stream stream);
 /// Whether a person is there to answer a question.
 bool has_keyboard();
+/// On Windows, whether the window was opened for us alone, and so closes when we end.
+bool has_own_window();
 /// Zero where standard output is no terminal.
 size_t terminal_width();
 

@@ -30,7 +30,7 @@ Probe run_watched(const Facts& facts, Job job, const Driver* driver) {
     for (const auto& [name, value] : driver ? vendor_of(*driver).debug_settings : Environment())
         job.environment[name] = value;
     std::optional<WatchSession> session;
-    if (WatchSession::is_possible())
+    if (!facts.host.windows && WatchSession::is_possible()) // There a probe watches itself.
         job.environment["LD_PRELOAD"] =
             session.emplace(true, job.user).preload_list(changed(facts.process.environment, job.environment));
     Probe probe = run_job(job);

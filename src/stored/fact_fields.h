@@ -19,7 +19,7 @@ STORED_FIELDS(RegistryValue, (Path)name, type, (Path)data);
 STORED_NAMES(LoaderTraits::Kind, Unknown, OclIcd, Khronos, Nvidia);
 STORED_FIELDS(LoaderTraits, kind, (Path)directories, (Path)layer_directory, reads_layer_variable, knows_icd2,
               mishandles_icd2, demands_regular_files, descends, reads_bundled_entries, reads_registry, reads_adapters,
-              demands_new_layer_interface);
+              demands_new_layer_interface, obeys_when_elevated);
 STORED_NAMES(Library::Kind, Missing, Denied, Unreadable, Directory, NotALibrary, Damaged, Other, Loader, Layer, Driver,
              Bridge);
 STORED_FIELDS(Library, kind, (Path)path, id, size, (Public)architecture, (File)soname, (Public)version, needs_cygwin,
@@ -87,7 +87,7 @@ STORED_FIELDS(Request, (Path)search, search_only, (File)app, (Path)root, (Path)h
               quick, (User)user, (Public)process_id, (File)unit, (Label)security_label);
 STORED_FIELDS(Host, windows, cygwin, offline, (Public)architecture, (Label)name, (Machine)host_name,
               (Public)distribution, (Public)release, (Label)kernel, (Public)variant, (Public)module_builder,
-              (File)program, (File)program_for_sudo);
+              (Public)shell, (Public)session, (File)program, (File)program_for_sudo);
 STORED_FIELDS(Process, user, groups, elevated, caller, lowered_from, (Public, Variable)environment, limits, hard_limits,
               (Path)directory, (Path)root, (File)libraries, (Path)inherited_rpath, (File)loader, has_writable_home,
               (Label)security_label, extra_groups);
@@ -110,18 +110,21 @@ STORED_FIELDS(ProgramRun, (Command)command, status, (Public)signal, was_stopped,
               (File)declined_drivers, (Public)calls_without_platform, is_sanitized, (File)sanitizer, was_forked,
               saw_work_finish, local_excess, (File)unfinished_driver);
 STORED_FIELDS(Program, (File)path, (Public)known_as, uses_opencl, (File)loader, has_built_in_loader, loader_failures,
-              (Public)marks, (File)settings_file, (Public, Public)settings, run);
+              (Public)marks, (File)settings_file, (Public, Public)settings, run, missing, (Public)other_architecture,
+              (File)activated_drivers);
 STORED_FIELDS(Service, process, (File)name, (File)unit, is_users_unit, has_own_files, (Label)allowed_devices,
               has_own_call_filter, (Label)security_label, is_rootless, (Public)sandbox, (Public)hardening, host_nodes,
               (Path)refused_nodes, shares_device_policy, is_apparmor, (KernelLog)denials, most_tasks, most_memory);
+STORED_FIELDS(DllCopy, (File)path, (Public)version, (File)original, (Public)original_version);
 STORED_FIELDS(FileOwner, (Label)package, (Public)version, was_removed);
 STORED_FIELDS(PackageOffer, exists, (Label)removes, brings_a_module);
 STORED_FIELDS(FileSearch, (Path)first_missing, (File)copies, (File)siblings);
 STORED_FIELDS(DeviceTest, platform, device, probe, driver, conflict, task, loader, ran_as_caller, is_in_own_cache,
               passed_on_retry, experiments);
 STORED_FIELDS(Facts, request, host, process, program, service, hardware, loaders, sources, drivers, variables,
-              (Public, Path)variable_origins, foreign_loaders, broken_layers, (File)cpp_runtime, (Path)searched,
-              (Path)cut_short, read_failures, precautions, probed, tests, (Path)owners, (Public)offers, (Path)searches);
+              (Public, Path)variable_origins, foreign_loaders, broken_layers, dll_copies, (File)cpp_runtime,
+              (Path)searched, (Path)cut_short, read_failures, precautions, probed, tests, (Path)owners, (Public)offers,
+              (Path)searches);
 
 STORED_FIELDS(Snapshot, (Public)release, (Public)time, redacted, facts, (Group)group_names, tests, deviceless,
               bypassed_loader, (User)people);

@@ -126,6 +126,9 @@ void read_story(const WatchRecord& record, uint64_t command, Story& story) {
     std::copy_if(record.events.begin(), record.events.end(), std::back_inserter(events),
                  [](const WatchEvent& event) { return event.kind == Event::Mapped && event.process == 0; });
     story.later_requests = library_requests(events);
+    for (const WatchEvent& event : process->events)
+        if (event.kind == Event::Mapped && is_windows_path(event.text(0)))
+            story.later_libraries.push_back(event.text(0));
     // A driver may load a library, or ask itself, in the middle of the loader's three requests.
     erase_where(events,
                 [](const WatchEvent& event) { return event.kind == Event::Sought || event.kind == Event::Mapped; });
@@ -140,6 +143,8 @@ void read_story(const WatchRecord& record, uint64_t command, Story& story) {
             story.loader_requests.push_back({{event.text(0), event.text(1)}, event.number(2) != 0});
         else if (event.kind == Event::DriverDeclined)
             add_once(story.run.declined_drivers, event.text(0));
+        else if (event.kind == Event::Faulted && story.run.died_of_a_fault())
+            story.run.faulting_module = event.text(0);
         else if (event.kind == Event::NoPlatform)
             add_once(story.run.calls_without_platform, event.text(0));
         else if (event.kind == Event::LocalExcess)

@@ -18,6 +18,7 @@ struct Story {
     Process process; ///< As it was when it asked.
     std::vector<LoaderRequest> loader_requests = {};
     std::vector<LibraryRequest> later_requests = {};
+    Strings later_libraries = {};                       ///< On Windows, the DLLs that came once it had asked.
     std::optional<LibraryRequest> unfinished_load = {}; ///< The loader was opening this when the process ended.
     uint64_t process_id = 0;
     unsigned stated_user = 0; ///< What the record says, which the process could have forged.

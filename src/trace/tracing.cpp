@@ -26,25 +26,6 @@
 namespace icd {
 namespace {
 
-/// On Windows: the program that loaded a loader, and the drivers that came after it.
-void read_dll_events(const SystemView& view, const std::vector<LibraryRequest>& events, Story& story) {
-    story.run.sees_calls = false;
-    for (const LibraryRequest& event : events) {
-        const Library::Kind kind = classify(view.disk, event.name).kind;
-        if (story.loader_requests.empty() || (kind == Library::Loader && story.program.loader.empty()))
-            story.loader_requests = {{{"OpenCL.dll", event.requester}, true}};
-        if (kind == Library::Loader && story.program.loader.empty()) {
-            story.program.path = event.requester;
-            story.program.loader = event.name;
-        }
-        if (kind == Library::Driver && !event.unloaded)
-            add_once(story.run.loaded_drivers, event.name);
-        if (event.unloaded && !story.program.loader.empty() && kind != Library::Loader)
-            story.later_requests.push_back(event);
-        story.process.libraries.push_back(event.name);
-    }
-}
-
 /// A process that gave up root's rights could still write the whole record, so all of it counts as that account's.
 void lower_rights_to_choosers(std::vector<Account> choosers, Story& story) {
     const unsigned stated = story.stated_user;
@@ -68,20 +49,13 @@ void lower_rights_to_choosers(std::vector<Account> choosers, Story& story) {
             limit_on(resource, process.limits) = std::min(*hard, limit_on(resource, process.limits).value_or(*hard));
 }
 
-Story run_program(const SystemView& view, const Strings& words, os::Attachment attachment) {
+Story run_program(const SystemView& view, const Strings& words, const os::Attachment& attachment) {
     Story story{{}, {}, view.process};
-    std::vector<LibraryRequest> dlls;
-    os::Command command{words, {}};
+    const os::Command command{words, {}};
     std::optional<WatchSession> session;
-    if (WatchSession::is_possible())
-        command.environment["LD_PRELOAD"] = session.emplace(false).preload_list(view.process.environment);
-    if (os::family() == os::Family::Windows)
-        attachment.observer = [&](const Observation& seen) {
-            if (seen.request && dlls.size() < 4096)
-                dlls.push_back(*seen.request);
-            story.run.faulting_module = seen.location ? seen.location->library : story.run.faulting_module;
-        };
-    const os::Termination end = os::run_attached(command, attachment);
+    const os::Termination end = WatchSession::is_possible() ? session.emplace(false).run(command, attachment)
+                                                            : os::run_attached(command, attachment);
+
     if (end.how == os::Termination::NotStarted)
         throw UsageError(format("cannot run {}: {}", words.front(), end.reason));
     story.run.command = words;
@@ -92,17 +66,22 @@ Story run_program(const SystemView& view, const Strings& words, os::Attachment a
     story.run.signal = end.reason;
     story.run.was_interrupted = os::died_of_interruption(end);
     os::forget_interruption(); // It was meant for the program. The next one ends us.
-    if (attachment.observer) {
-        read_dll_events(view, dlls, story);
-        return story;
-    }
+
     const WatchRecord record = session ? session->read() : WatchRecord();
     read_story(record, end.process, story);
+    for (const std::string& library : story.later_libraries)
+        add_once(story.process.libraries, library);
+    if (view.host.cygwin) { // The record has Windows' spelling of both, and the probes need Cygwin's.
+        story.process.environment = view.process.environment;
+        story.process.directory = os::from_windows_path(story.process.directory);
+    }
     story.run.is_still_running = !story.run.was_stopped && !story.run.own_status && story.run.own_signal.empty() &&
                                  story.process_id != 0 &&
                                  os::real_path(format("/proc/{}/exe", story.process_id)) == story.program.path;
     if (story.program.loader.empty() && story.loader_requests.empty())
         find_start_without_loader(view, record, story);
+    if (view.host.windows && story.program.path.empty() && story.run.command_failed())
+        find_start_without_dll(view, record, story);
     if (session && view.process.elevated && !story.program.path.empty())
         lower_rights_to_choosers(session->accounts_taken(), story);
     story.run.unwatched = find_unwatched(view, words.front(), record);
@@ -135,9 +114,9 @@ std::vector<FailedLoad> failures_to_get_a_loader(const Facts& facts, const Story
     return failures;
 }
 
-void use_real_paths(const std::string& directory, ProgramRun& run) {
+void use_real_paths(const Disk& disk, const std::string& directory, ProgramRun& run) {
     const auto resolve = [&](std::string& path) {
-        path = path.empty() ? path : os::real_path(os::absolute_path(path, directory));
+        path = path.empty() ? path : disk.real_path(os::absolute_path(path, directory));
     };
     std::for_each(run.loaded_drivers.begin(), run.loaded_drivers.end(), resolve);
     const auto resolve_each = [&](auto& items) {
@@ -183,12 +162,12 @@ void follow_the_linker(const Request& request, Story& story) {
 
 } // namespace
 
-Facts trace_program(Request request, const Strings& command, os::Attachment attachment) {
+Facts trace_program(Request request, const Strings& command, const os::Attachment& attachment) {
     const SystemView own(request, describe_own_process());
-    Story story = run_program(own, command, std::move(attachment));
+    Story story = run_program(own, command, attachment);
     Program& program = story.program;
     follow_the_linker(request, story);
-    use_real_paths(story.process.directory, story.run);
+    use_real_paths(own.disk, story.process.directory, story.run);
     for (const std::string& name : relevant_variables())
         if (const auto value = story.process.variable(name); value && value != own.process.variable(name))
             story.run.own_variables.push_back(name);

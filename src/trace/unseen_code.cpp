@@ -3,6 +3,7 @@
 #include "base/paths.h"
 #include "base/ranges.h"
 #include "discover/application.h"
+#include "discover/classify.h"
 #include "formats/elf.h"
 #include "os/files.h"
 
@@ -19,6 +20,12 @@ std::optional<Unwatched::Reason> why_unwatchable(const SystemView& view, const s
     const auto elf = bytes ? ElfFile::parse(*bytes) : std::nullopt;
     if (info.kind != FileKind::Regular) // A search of PATH tries many.
         return std::nullopt;
+    if (view.host.windows) {
+        const std::string architecture = classify(view.disk, path).architecture;
+        return architecture.empty() || architecture == view.host.architecture
+                   ? std::nullopt
+                   : std::optional(Unwatched::OtherArchitecture);
+    }
     const bool has_capabilities =
         os::read_attributes(view.disk.real_path(path)).value_or(Attributes()).count("security.capability") > 0;
     if (((info.mode & 04000) != 0 && info.owner != view.process.user.id) ||
@@ -48,8 +55,10 @@ std::vector<Launch> launches_in(const SystemView& view, const std::string& first
                                    : os::find_program(name, where.empty() ? "/bin:/usr/bin" : where);
     };
     const Process& own = view.process;
-    std::vector<Launch> launches{{path_of(first, has_separator(first) ? "" : own.variable("PATH").value_or("")),
-                                  own.variable("LD_LIBRARY_PATH").value_or(""), watcher::Escape::None}};
+    std::vector<Launch> launches;
+    if (!view.host.windows) // There the record has the first one too.
+        launches.push_back({path_of(first, has_separator(first) ? "" : own.variable("PATH").value_or("")),
+                            own.variable("LD_LIBRARY_PATH").value_or(""), watcher::Escape::None});
     for (const WatchEvent& event : record.events)
         if (event.kind == watcher::Event::Executed && !event.text(0).empty())
             launches.push_back(
@@ -80,7 +89,7 @@ void find_start_without_loader(const SystemView& view, const WatchRecord& record
         process.environment =
             changed(process.environment,
                     {{"LD_LIBRARY_PATH", library_path.empty() ? std::nullopt : std::optional(library_path)}});
-        const auto linker = make_elf_linker(view.disk, view.host, process);
+        const auto linker = (view.host.windows ? make_dll_linker : make_elf_linker)(view.disk, view.host, process);
         const std::string path = linker->find_for(file.requester, file.name).path;
         const auto failure =
             path.empty() ? std::nullopt : why_loader_fails(view.disk, *linker, view.disk.real_path(path));
@@ -106,6 +115,16 @@ void find_start_without_loader(const SystemView& view, const WatchRecord& record
         if (view.disk.is_file(launch->path) &&
             lacks_loader(launch->path, {launch->path, launch->path}, launch->library_path))
             return;
+}
+
+void find_start_without_dll(const SystemView& view, const WatchRecord& record, Story& story) {
+    for (const Launch& launch : launches_in(view, story.run.command.front(), record)) {
+        const bool has_started = any_of(record.events, [&](const WatchEvent& event) {
+            return event.kind == watcher::Event::Mapped && same_path(event.text(0), launch.path);
+        });
+        if (!has_started && classify(view.disk, launch.path).architecture == view.host.architecture)
+            append(story.program.missing, view.linker->dependencies(launch.path).missing);
+    }
 }
 
 } // namespace icd

@@ -12,4 +12,7 @@ std::vector<Unwatched> find_unwatched(const SystemView& view, const std::string&
 /// Makes the story that of a program or plug-in that could not start for want of a loader, if there is one.
 void find_start_without_loader(const SystemView& view, const WatchRecord& record, Story& story);
 
+/// On Windows, what each program that never started lacks.
+void find_start_without_dll(const SystemView& view, const WatchRecord& record, Story& story);
+
 } // namespace icd

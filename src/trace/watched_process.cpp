@@ -56,8 +56,8 @@ void take_event(const WatchEvent& event, Candidates& candidates) {
         process.had_a_failure = false;
     } else if (event.kind == Event::Exited || event.kind == Event::Reaped) {
         const auto signal = static_cast<int>(event.kind == Event::Reaped ? event.number(1) : 0);
-        process.status = signal == 0 ? std::optional(static_cast<int>(event.number(0))) : std::nullopt;
-        process.signal = signal == 0 ? "" : os::signal_name(signal);
+        process.signal = signal == 0 ? event.text(2) : os::signal_name(signal);
+        process.status = process.signal.empty() ? std::optional(static_cast<int>(event.number(0))) : std::nullopt;
         process.exited_itself |= event.kind == Event::Exited;
         process.exited_in_call |= event.kind == Event::Exited && event.number(1) != 0;
         return;

@@ -177,3 +177,21 @@ def test_experiments_reach_a_vendors_dll(w):
     w.driver(nvidia, NVIDIA, type="gpu", hidden_by="CUDA_VISIBLE_DEVICES")
     out = w.wine(rf"{ROOT}\bin\icd-doctor.exe", "--json", CUDA_VISIBLE_DEVICES="7")[1]
     assert "CUDA_VISIBLE_DEVICES hides" in out
+
+
+def test_the_cygwin_build_watches_and_isolates_a_native_program(w):
+    w.geforce_and_intel()
+    w.put(rf"{PROGRAMS}\lister.exe", (WINDOWS_BUILD / "fixtures/lister.exe").read_bytes())
+    w.file(rf"{PROGRAMS}\lister.exe").chmod(0o755)
+    lister = "'/cygdrive/c/Program Files/Intel/lister.exe'"
+    assert w.shell(f"/bin/icd-doctor isolate intel-gpu nvidia -- {lister}")[1].splitlines() == [INTEL, NVIDIA]
+    status, _, said = w.shell(f"/bin/icd-doctor trace -- {lister} no_such_type")
+    assert status == 1 and "program-build-failed" in said and "no_such_type" in said, said
+
+
+def test_a_cygwin_program_is_watched_through_its_shells_fork(w):
+    """Under Wine, bash itself crashes once its child has ended, watched or not."""
+    w.geforce_and_intel()
+    w.run("fix", "--write")
+    seen = json.loads(w.shell("/bin/icd-doctor trace --json -- /bin/bash -c '/bin/client; exit'")[1])
+    assert seen["program"]["drivers"] == ["intel-gpu", "nvidia"] and not [f for f in seen["findings"] if f["severity"] == "error"]

@@ -1,11 +1,17 @@
 """The Windows build under Wine."""
 
+import os
+import pty
+import re
+import select
 import struct
+import subprocess
+import tty
 
 import pytest
 
 from machine import SOURCE, Report, processes_with, snapshot
-from windows import PROGRAMS, STORE, VENDORS, WINDOWS_BUILD, booted, contents, posix
+from windows import FIXED_ADDRESSES, PROGRAMS, STORE, SYSTEM_LOADER, VENDORS, WINDOWS_BUILD, booted, contents, posix
 
 
 @pytest.fixture(scope="module")
@@ -128,7 +134,7 @@ def test_isolate_into_a_long_japanese_path(w):
     w.cygwin()
     folder = "C:\\cygwin64\\" + "\\".join(["テスト only" * 8] * 5)
     status, out, err = w.wine(r"C:\tools\icd-doctor.exe", "isolate", "nvidia", "--output", folder)
-    assert status == 0 and "ignores OCL_ICD_VENDORS" in err and "/cygdrive/c/cygwin64/テスト" in out
+    assert status == 0 and "for Cygwin programs" in err and "/cygdrive/c/cygwin64/テスト" in out
     assert contents(w.file(folder)) == {"nvidia.icd": posix(nvidia).lower()}
 
 
@@ -196,12 +202,16 @@ def test_openclon12_beside_a_gpus_own_driver(w):
     assert sorted(contents(vendors)) == ["intel.icd", "nvidia.icd"]
 
 
+def for_32_bits(content):
+    image = bytearray(content)
+    struct.pack_into("<H", image, struct.unpack_from("<I", image, 60)[0] + 4, 0x14C)
+    return bytes(image)
+
+
 def test_the_32_bit_view_is_repaired_in_its_own_key(w):
     w.geforce_and_intel()
     key, path = VENDORS.replace("SOFTWARE", r"SOFTWARE\WOW6432Node"), rf"{PROGRAMS}\acmecl32.dll"
-    image = bytearray((WINDOWS_BUILD / "fixtures/driver.dll").read_bytes())
-    struct.pack_into("<H", image, struct.unpack_from("<I", image, 60)[0] + 4, 0x14C)
-    w.put(path, bytes(image))
+    w.put(path, for_32_bits((WINDOWS_BUILD / "fixtures/driver.dll").read_bytes()))
     w.values(key, {path: "0"})
     assert "other than REG_DWORD" in w.json("scan").only("warning icd-malformed")
     w.run("fix", "--write")
@@ -226,10 +236,156 @@ def test_a_failing_driver_is_watched(w):
     assert f"It crashed in {driver.lower()}" in w.json("scan", status=1).only("error driver-crashes")
 
 
+NVIDIA, INTEL = "NVIDIA CUDA", "Intel(R) OpenCL HD Graphics"
+APP = PROGRAMS + r"\App"
+
+
+def lister(w, folder=APP):
+    return w.put(folder + r"\lister.exe", (WINDOWS_BUILD / "fixtures/lister.exe").read_bytes())
+
+
+def old_loader(w, path):
+    """It reads no adapter's key."""
+    content = (WINDOWS_BUILD / "fixtures/loader.dll").read_bytes()
+    for encoding in ("ascii", "utf-16-le"):
+        content = content.replace("OpenCLDriverName".encode(encoding), "NoSuchDriverName".encode(encoding))
+    return w.put(path, content)
+
+
 def test_trace_sees_the_loader_the_drivers_and_the_faulting_module(w):
-    program = w.put(r"C:\tools\lister.exe", (WINDOWS_BUILD / "fixtures/lister.exe").read_bytes())
     w.geforce_and_intel()
-    seen = w.json("trace", "--json", "--", program)["program"]
-    assert (seen["loader"], sorted(seen["drivers"]), seen["status"]) == (r"C:\tools\OpenCL.dll", ["intel-gpu", "nvidia"], 0)
+    seen = w.json("trace", "--json", "--", lister(w))["program"]
+    assert (seen["loader"].lower(), sorted(seen["drivers"]), seen["status"]) == (SYSTEM_LOADER.lower(), ["intel-gpu", "nvidia"], 0)
     w.values(VENDORS, {w.driver(rf"{PROGRAMS}\acmecl.dll", "Acme", at_platforms="crash"): 0})
-    assert "acmecl.dll" in w.json("trace", "--json", "--", program, status=1).text_of("driver-crashes")
+    assert "acmecl.dll" in w.json("trace", "--json", "--", lister(w), status=1).text_of("driver-crashes")
+
+
+@pytest.mark.parametrize("prompt", ["elevated", "ordinary"])
+def test_trace_sees_the_calls_of_a_launchers_child(w, prompt):
+    w.geforce_and_intel()
+    w.use_prompt(prompt)
+    launcher = w.put(r"C:\tools\launch.bat", f'@start /b "" "{lister(w)}" no_such_type\r\n')
+    assert "no_such_type" in w.json("trace", "--json", "--", launcher, status=1).only("error program-build-failed")
+
+
+@pytest.mark.parametrize("prompt", ["elevated", "ordinary"])
+def test_a_native_program_gets_only_the_named_drivers_in_order(w, prompt):
+    w.geforce_and_intel()
+    w.values(VENDORS, {w.driver(rf"{PROGRAMS}\acmecl.dll", "Acme", at_platforms="crash"): 0})
+    w.driver(PROGRAMS + r"\日本\unregistered.dll", "Extra")
+    before = w.vendors_key()
+    w.use_prompt(prompt)
+    assert w.run("isolate", "intel-gpu", "nvidia", "--", lister(w)).splitlines() == [INTEL, NVIDIA]
+    assert w.run("isolate", "nvidia", "intel-gpu", "--", lister(w)).splitlines() == [NVIDIA, INTEL]
+    assert w.run("isolate", "--each", "--", lister(w)).splitlines() == [INTEL, NVIDIA]
+    old_loader(w, APP + r"\OpenCL.dll")
+    assert w.wine(*w.prompt, r"C:\tools\icd-doctor.exe", "isolate", "unregistered", "nvidia", "--search", PROGRAMS, "--", lister(w))[1].splitlines() == ["Extra", NVIDIA]
+    assert w.vendors_key() == before
+
+
+def old_loader_beside_the_program(w):
+    old_loader(w, APP + r"\OpenCL.dll")
+    return ["trace", "--json", "--", lister(w)], "wrong-dll"
+
+
+def old_loader_under_app(w):
+    old_loader(w, APP + r"\OpenCL.dll")
+    return ["scan", "--app", lister(w)], "wrong-dll"
+
+
+def own_copy_of_a_drivers_dll(w):
+    w.values(VENDORS, {w.driver(PROGRAMS + r"\Acme\acmecl.dll", "Acme", type="gpu", shy_of=APP + r"\inner.dll"): 0})
+    w.fixture("inner", PROGRAMS + r"\Acme\inner.dll")
+    w.fixture("inner", APP + r"\inner.dll")
+    return ["trace", "--json", "--", lister(w), "inner.dll"], "wrong-dll"
+
+
+def unregistered_driver(w):
+    w.driver(PROGRAMS + r"\Acme\acmecl.dll", "Acme")
+    return ["scan"], "driver-unregistered"
+
+
+def crashing_driver(w):
+    w.values(VENDORS, {w.driver(rf"{PROGRAMS}\acmecl.dll", "Acme", at_platforms="crash"): 0})
+    return ["scan"], "driver-crashes"
+
+
+@pytest.mark.parametrize("fault", [old_loader_beside_the_program, old_loader_under_app, own_copy_of_a_drivers_dll, unregistered_driver, crashing_driver])
+def test_every_printed_command_runs_and_cures(w, fault):
+    w.geforce_and_intel()
+    w.use_prompt("elevated")
+    arguments, code = fault(w)
+    report = w.json(*arguments, status=1)
+    assert not re.search("--pid|sudo|kernel's log|package that holds", report.only(f"error {code}"))
+    for command in [command for finding in report["findings"] if finding["code"] == code for command in finding["commands"]]:
+        result = w.wine(*w.prompt, "cmd", "/c", w.put(r"C:\tools\typed.bat", f"@set OCL_ICD_VENDORS=\r\n@{command}\r\n"))
+        assert result[0] == 0, (command, result)
+    assert not w.json(*arguments).problems()
+
+
+def test_commands_are_spelled_for_the_shell_that_started_it(w):
+    w.geforce_and_intel()
+    old_loader(w, APP + r"\OpenCL.dll")
+    for shell, command in {"pwsh": f"Rename-Item -LiteralPath '{APP}", "bash": f"mv '{APP}"}.items():
+        parent = w.put(rf"C:\tools\{shell}.exe", (WINDOWS_BUILD / "fixtures/prompt.exe").read_bytes())
+        assert command in w.wine(parent, "elevated", r"C:\tools\icd-doctor.exe", "--app", lister(w))[1]
+
+
+def test_a_loader_beside_icd_doctor_is_nobodys(w):
+    w.geforce_and_intel()
+    stray = old_loader(w, r"C:\tools\OpenCL.dll")
+    report = w.json("scan")
+    w.file(stray).unlink()
+    assert not report.problems() and [loader["path"].lower() for loader in report["loaders"]] == [SYSTEM_LOADER.lower()]
+
+
+def test_a_program_that_cannot_start_is_told_which_dll_it_lacks(w):
+    program = w.put(APP + r"\player.exe", (WINDOWS_BUILD / "fixtures/lister.exe").read_bytes().replace(b"KERNEL32.dll", b"codec932.dll"))
+    assert "codec932.dll is missing" in w.json("trace", "--json", "--", program, status=1).only("error dependency-missing")
+
+
+def test_a_wheels_own_loader_and_an_unactivated_conda_environment(w):
+    w.geforce_and_intel()
+    python = lister(w, PROGRAMS + r"\env")
+    python = w.put(PROGRAMS + r"\env\python.exe", w.file(python).read_bytes().replace("OpenCL".encode("utf-16-le"), "Nobody".encode("utf-16-le")))
+    w.put(PROGRAMS + r"\env\conda-meta\history", "")
+    loader = w.fixture("loader", PROGRAMS + r"\env\Lib\site-packages\pyopencl.libs\opencl-9c0d.dll")
+    w.put(PROGRAMS + r"\env\Lib\site-packages\pyopencl\cl.def", "LIBRARY opencl-9c0d.dll\nEXPORTS\nclGetPlatformIDs\n")
+    subprocess.run("x86_64-w64-mingw32-dlltool -d cl.def -l cl.a && x86_64-w64-mingw32-gcc -shared -u clGetPlatformIDs -o _cl.pyd cl.a",
+                   shell=True, cwd=w.file(PROGRAMS + r"\env\Lib\site-packages\pyopencl"), check=True)
+    w.put(PROGRAMS + r"\env\Library\etc\OpenCL\vendors\pocl.icd", w.driver(PROGRAMS + r"\env\Library\bin\pocl.dll", "PoCL"))
+    report = w.json("scan", "--app", python)
+    assert report["loaders"][0]["path"] == loader and "conda activate" in report.only("warning loader-misses-driver")
+
+
+def test_a_32_bit_program_gets_a_verdict_from_the_files(w):
+    w.geforce_and_intel()
+    program = w.put(APP + r"\old.exe", for_32_bits(w.file(lister(w)).read_bytes()))
+    assert "no 32-bit OpenCL.dll" in w.json("scan", "--app", program, status=1).only("error program-lacks-loader")
+    w.put(APP + r"\OpenCL.dll", for_32_bits((WINDOWS_BUILD / "fixtures/loader.dll").read_bytes()))
+    assert "no 32-bit driver is registered" in w.json("scan", "--app", program, status=1).only("error wrong-architecture")
+
+
+def test_an_older_package_is_offered_for_rolling_back(w):
+    nvidia, _ = w.geforce_and_intel()
+    w.driver(nvidia, NVIDIA, at_platforms="crash")
+    w.put(rf"{STORE}\nv_dispi.inf_amd64_ffff\nv_dispi.inf", "[Version]\r\nDriverVer=01/02/2023,31.0.15.2849\r\n")
+    assert re.search("31.0.15.2849.*Roll Back Driver", w.json("scan", status=1).text_of("driver-crashes"))
+
+
+def test_in_a_window_of_its_own_it_offers_the_repair_and_waits(w):
+    w.geforce_and_intel()
+    driver = w.driver(PROGRAMS + r"\Acme\acmecl.dll", "Acme")
+    ours, theirs = pty.openpty()
+    tty.setraw(theirs)
+    window = subprocess.Popen(["setsid", "--ctty", "--wait", *FIXED_ADDRESSES, "wine", r"C:\tools\icd-doctor.exe"], env=w.env, stdin=theirs, stdout=theirs, stderr=theirs)
+    for question, answer in ((b"y/N", b"y\r"), (b"Enter", b"\r")):
+        shown = b""
+        while question not in shown:
+            assert select.select([ours], [], [], 120)[0], shown
+            shown += os.read(ours, 1 << 16)
+        assert window.poll() is None
+        os.write(ours, answer)
+    window.wait(60)
+    assert driver in w.vendors_key()[0]
+    assert "Usage" in w.wine(r"C:\tools\icd-doctor.exe", "/?")[1]

@@ -15,6 +15,7 @@ COMPONENT_CLASS = "{5C4C3332-344D-483C-8739-259E934C9CC8}"
 VENDORS = r"HKEY_LOCAL_MACHINE\SOFTWARE\Khronos\OpenCL\Vendors"
 SYSTEM = r"HKEY_LOCAL_MACHINE\SYSTEM\CurrentControlSet"
 STORE = r"C:\windows\system32\DriverStore\FileRepository"
+SYSTEM_LOADER = r"C:\windows\system32\opencl.dll"
 PROGRAMS = r"C:\Program Files\Intel"
 # Debian's Wine has no preloader, so now and then a random address takes one that Windows needs.
 FIXED_ADDRESSES = ["setarch", "-R"] if subprocess.run(["setarch", "-R", "true"], check=False).returncode == 0 else []
@@ -153,7 +154,10 @@ def booted(kind=Windows):
         windows.wine("winecfg", "-v", "win10")
         windows.put(r"C:\tools\icd-doctor.exe", (WINDOWS_BUILD / "icd-doctor.exe").read_bytes())
         windows.put(r"C:\tools\doctor.bat", "@set OCL_ICD_VENDORS=\r\n@C:\\tools\\icd-doctor.exe %*\r\n")
-        windows.fixture("loader", r"C:\tools\OpenCL.dll")
+        # Wine's own opencl.dll is the test drivers' back end, and makes way for a loader.
+        windows.file(r"C:\backend").mkdir()
+        windows.file(SYSTEM_LOADER).rename(windows.file(r"C:\backend\opencl.dll"))
+        windows.fixture("loader", SYSTEM_LOADER)
         yield windows
     finally:
         subprocess.run(["wineserver", "-k"], env=windows.env, check=False)

@@ -65,7 +65,7 @@ void leave_an_orphan() {
 }
 
 void* backend_function(const char* name, const std::string& /*cache*/) {
-    return symbol_in(open_library(R"(C:\windows\system32\opencl.dll)"), name);
+    return symbol_in(open_library(R"(C:\backend\opencl.dll)"), name);
 }
 
 } // namespace fixture

@@ -13,6 +13,9 @@ constexpr const char* library_name = "icd-doctor-watcher.so";
 constexpr const char* preloaded_name = "icd-doctor-watcher-before-libasan.so";
 
 constexpr const char* record_name = "private/record"; ///< Below the library's folder.
+constexpr const char* dll_name = "icd-doctor-watcher.dll";
+/// On Windows, the drivers for `isolate`: their paths in UTF-16, each ended by a NUL, and then one more.
+constexpr const char* chosen_drivers_name = "private/drivers";
 constexpr size_t record_size = 4 << 20;
 
 // Before a process of root's takes another account, it makes a folder beside the record. The name is this label, the
@@ -54,8 +57,10 @@ enum class Event : char {
     CallFailed = 'f',     ///< The call, the error, lines of NAME=value, a build's options and log, and a serial number.
     WentOn = 'g',         ///< A serial number. A launch succeeded after a failure.
 
-    Exited = 'e', ///< The status, and whether the thread that exits is inside a call.
-    Reaped = 'E', ///< The status and the signal, as its parent learned them.
+    Exited = 'e',  ///< The status, and whether the thread that exits is inside a call.
+    Reaped = 'E',  ///< The status and the signal, as its parent learned them. On Windows, an exception's name follows.
+    Handed = 'H',  ///< On Windows, a handle to this process that it has given icd-doctor, and whether it is Cygwin's.
+    Faulted = 'X', ///< On Windows, the module that an exception came from, and a serial number.
 };
 
 enum class Moment { SeekingLoader, AskingForPlatforms };
@@ -107,10 +112,10 @@ struct User {
 };
 
 struct Header {
-    uint32_t owner;             ///< The user who can open the record.
+    uint32_t owner;             ///< The user who can open the record. On Windows, icd-doctor's process id.
     uint32_t processes;         ///< That have opened it, or were forked. Each takes the count as its number.
     uint32_t user_count;        ///< Those of them that use OpenCL.
-    uint32_t reports_all_loads; ///< Set by icd-doctor for a probe.
+    uint32_t reports_all_loads; ///< Set for a probe and for `isolate`, whose OpenCL calls are left alone.
     uint32_t used;              ///< Bytes of events. Once it passes the room, later ones are lost.
     User users[1024];           ///< Later ones take the places of the oldest.
     Mark marks[4096];

@@ -10,8 +10,24 @@
 
 namespace icd::os {
 
+Termination run_watched(const Command& command, Attachment attachment, const std::string& watcher) {
+    Command told = command;
+    told.environment["LD_PRELOAD"] = preload_list(command.variables(), watcher);
+    return run_attached(told, attachment);
+}
+
+std::optional<Termination> end_of_process(uint64_t /*handle*/) {
+    return std::nullopt;
+}
+
+unsigned record_owner() {
+    return user_id();
+}
+
 std::string watcher_image() {
     static const unsigned char bytes[] = {
+#include "os/process.h"
+#include "os/system.h"
 #include "watcher.inc"
     };
     return {std::begin(bytes), std::end(bytes)};

@@ -95,10 +95,6 @@ void watch_loads_of(void* module) {
     }
 }
 
-std::string watcher_image() {
-    return {};
-}
-
 std::optional<DeviceNumber> device_number(const std::string& /*path*/) {
     return std::nullopt;
 }

@@ -4,7 +4,6 @@
 #include "os/system.h"
 #include "os/win32/api.h"
 #include "os/win32/flavour.h"
-#include "os/windows/debugger.h"
 
 #include <atomic>
 #include <mutex>
@@ -47,8 +46,10 @@ Child start(const Command& command, HANDLE input, HANDLE output, HANDLE error, D
 
     Child child{owned(CreateJobObjectW(nullptr, nullptr)), nullptr, 0};
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
+    const bool is_a_probe = (flags & DETACHED_PROCESS) != 0; // The user's own program keeps its ways.
     limits.BasicLimitInformation.LimitFlags =
-        JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
+        JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE |
+        (is_a_probe ? JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION : JOB_OBJECT_LIMIT_BREAKAWAY_OK);
     SetInformationJobObject(child.job.get(), JobObjectExtendedLimitInformation, &limits, sizeof limits);
 
     STARTUPINFOW startup{};
@@ -98,15 +99,20 @@ Termination ended(const Child& child) {
         return {Termination::NotStarted, child.error == ERROR_FILE_NOT_FOUND ? 127 : 126, error_text(child.error), ""};
     DWORD code = 0;
     GetExitCodeProcess(child.process.get(), &code);
-    constexpr DWORD microsofts_throw = 0xE06D7363;
-    constexpr DWORD gccs_throw = 0x20474343;
-    const bool is_thrown = code == microsofts_throw || code == gccs_throw;
-    if (code >> 28 != 0xC && code != EXCEPTION_BREAKPOINT && !is_thrown)
-        return {Termination::Exited, static_cast<int>(code), "", ""};
-    const char* name = code == EXCEPTION_ACCESS_VIOLATION ? "access violation"
-                       : is_thrown                        ? "uncaught C++ exception"
-                                                          : "exception";
-    return {Termination::Crashed, static_cast<int>(code), format("{} 0x{:08X}", name, code), ""};
+    Termination end = end_with_code(code);
+    end.process = GetProcessId(child.process.get());
+    return end;
+}
+
+bool is_running(const Child& child, bool counts_all) {
+    if (WaitForSingleObject(child.process.get(), 20) == WAIT_TIMEOUT)
+        return true;
+    JOBOBJECT_BASIC_ACCOUNTING_INFORMATION job{};
+    QueryInformationJobObject(child.job.get(), JobObjectBasicAccountingInformation, &job, sizeof job, nullptr);
+    if (!counts_all || job.ActiveProcesses == 0 || interruption)
+        return false;
+    Sleep(20);
+    return true;
 }
 
 } // namespace
@@ -158,17 +164,16 @@ Termination run_captured(const Command& command, double step_seconds, const Resu
 Termination run_attached(const Command& command, const Attachment& attachment) {
     const InterruptsDeferred deferred;
     throw_if_interrupted();
-    Command told = command;
-    if (attachment.observer) // Windows gives a debugged program a slower heap by default.
-        told.environment["_NO_DEBUG_HEAP"] = "1";
     // The console sends Ctrl-C to the child as well.
-    const Child child = start(told, GetStdHandle(STD_INPUT_HANDLE),
+    const Child child = start(command, GetStdHandle(STD_INPUT_HANDLE),
                               GetStdHandle(attachment.output_to_error ? STD_ERROR_HANDLE : STD_OUTPUT_HANDLE),
-                              GetStdHandle(STD_ERROR_HANDLE), attachment.observer ? DEBUG_PROCESS : 0);
-    if (child.process && attachment.observer && !debug_until_all_end(attachment.observer, attachment.seconds))
-        return {Termination::TimedOut, 0, "", ""};
-    if (child.process)
-        WaitForSingleObject(child.process.get(), INFINITE);
+                              GetStdHandle(STD_ERROR_HANDLE), 0);
+    for (const Stopwatch running; child.process && is_running(child, attachment.awaits_all);)
+        if (attachment.seconds && running.seconds() > *attachment.seconds) {
+            TerminateJobObject(child.job.get(), 1);
+            WaitForSingleObject(child.process.get(), 1000);
+            return {Termination::TimedOut, 0, "", ""};
+        }
     return ended(child);
 }
 
@@ -182,6 +187,12 @@ void begin_child(const std::optional<CodeGuard>& /*guard*/, const Observer& obse
     SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX);
     if (elevated())
         SetDllDirectoryW(L""); // Takes the current directory, which anyone may own, off the search path.
+    // A DLL that was downloaded beside us must not stand in for Windows' own. Windows 10 added this policy.
+    constexpr int image_load_policy = 10;
+    DWORD prefers_system32 = 4;
+    if (const auto set =
+            optional_function<BOOL WINAPI(int, void*, SIZE_T)>(L"kernel32.dll", "SetProcessMitigationPolicy"))
+        set(image_load_policy, &prefers_system32, sizeof prefers_system32);
     const uint64_t number = parse_number(value_of(environment(), result_variable).value_or("")).value_or(0);
     child_results = ULongToHandle(static_cast<ULONG>(number));
     SetHandleInformation(child_results, HANDLE_FLAG_INHERIT, 0);

@@ -31,6 +31,11 @@ bool has_keyboard() {
     return GetConsoleMode(GetStdHandle(STD_INPUT_HANDLE), &mode) && GetConsoleMode(handle_of(Stream::Error), &mode);
 }
 
+bool has_own_window() {
+    DWORD process = 0;
+    return has_keyboard() && GetConsoleProcessList(&process, 1) == 1;
+}
+
 size_t terminal_width() {
     CONSOLE_SCREEN_BUFFER_INFO screen{};
     if (!GetConsoleScreenBufferInfo(handle_of(Stream::Out), &screen))

@@ -71,11 +71,30 @@ Finding describe_unfit_loader(const Facts& facts, const Program& program, const 
     if (other && !facts.host.windows)
         finding.remedy = {
             program_advice(facts, format("gives it {}", loader_phrase(*other)), "LD_PRELOAD", other->path())};
+    else if (facts.host.windows && other && other->found_by.is_usual() &&
+             same_path(parent_of(load.path), parent_of(program.path)))
+        finding.remedy = {
+            {format("gives it {}", other->path()), rename_command(facts, load.path, file_name(load.path) + ".old")}};
+    else if (facts.host.windows)
+        finding.remedy = {{"Update the display driver, which brings a newer OpenCL.dll."}};
     else if (is_programs_own)
         finding.remedy = {{format("Use a build of it that brings no loader, or a newer one than {}.", load.path)}};
     else
         finding.remedy = install_advice(facts, loader_packages(), format("Replace {} by a newer loader.", load.path));
     return finding;
+}
+
+Finding describe_failed_start(const Program& program) {
+    const MissingDependency& first = program.missing.front();
+    const bool is_absent = first.lack.of == Lack::File;
+    return {Code::DependencyMissing,
+            Severity::Error,
+            {Subject::File, program.path},
+            format("{} cannot start, because {} {}", first.chain.front(), first.chain.back(),
+                   is_absent ? "is missing" : "will not do"),
+            mapped(program.missing, [](const MissingDependency& missing) { return evidence(describe(missing)); }),
+            {{is_absent ? "Reinstall the program, or put the folder that holds that DLL on PATH."
+                        : format("Replace {} by the copy that came with the program.", first.found)}}};
 }
 
 std::optional<Finding> judge_unseen(const Facts& facts, const Program& program) {
@@ -86,7 +105,7 @@ std::optional<Finding> judge_unseen(const Facts& facts, const Program& program) 
                            doctor_command(facts, {"scan", "--app", program.run->unwatched.front().program})}};
         return finding;
     }
-    if (program.run || program.path == program.loader)
+    if (program.run || program.path == program.loader || !program.other_architecture.empty())
         return std::nullopt;
     finding.summary = program.uses_opencl ? format("{} was not run, so its launcher, its plug-ins and what it asks of "
                                                    "a device are unchecked; `icd-doctor trace` sees those",
@@ -111,6 +130,8 @@ Verdict judge_program_loader(const Facts& facts) {
         verdict.add(describe_unfit_loader(facts, program, *unfit));
     else if (!program.loader_failures.empty())
         verdict.add(describe_lost_name(facts, program, default_loader(facts)));
+    if (!program.missing.empty())
+        verdict.add(describe_failed_start(program));
     for (const auto& [name, value] : known_program(program.known_as).off_switches)
         if (facts.process.variable(name) == value)
             verdict.add({Code::EnvHidesDrivers,

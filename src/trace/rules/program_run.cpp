@@ -175,8 +175,10 @@ std::optional<Finding> judge_lost_driver(const TracedRun& traced) {
                            : format("{} did not load in it.", lost->driver->id)};
     for (size_t i = 0; i < std::min<size_t>(traced.run.failed_loads.size(), 3); ++i)
         finding.details.push_back(evidence(describe(Suspect{nullptr, &traced.run.failed_loads[i]})));
-    finding.remedy = {
-        {"while it runs; this also takes on its sandbox", doctor_command(traced.facts, {"scan", "--pid", "PID"})}};
+    finding.remedy = traced.facts.host.windows
+                         ? traced.steer_to(*lost)
+                         : std::vector<Advice>{{"while it runs; this also takes on its sandbox",
+                                                doctor_command(traced.facts, {"scan", "--pid", "PID"})}};
     return finding;
 }
 
@@ -194,6 +196,8 @@ Verdict judge_program_run(const Facts& facts, const Findings& so_far) {
     const TracedRun traced{facts,   *facts.program,
                            run,     known_program(facts.program->known_as),
                            devices, count_of(so_far, Severity::Error) > 0};
+    if (any_of(so_far, [](const Finding& finding) { return finding.code == Code::WrongDll; }) && run.contexts.empty())
+        return verdict;
     const std::optional<Finding> by_settings = judge_settings_file(traced);
     if (by_settings)
         verdict.add(*by_settings);
