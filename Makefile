@@ -4,6 +4,7 @@
 # make check              every test (see CONTRIBUTING.md)
 # make install, uninstall obey DESTDIR and configure's --prefix
 # make dist, deb          a tarball and a Debian package, in build/
+# make release            executables, packages and wheels for other machines, in build/downloads/
 # make bench, fuzz        comparisons with peers; the parsers under libFuzzer
 # V=1 shows the commands, WERROR=1 makes warnings errors, and BY_FILE=1 compiles each source by itself.
 
@@ -20,7 +21,7 @@ endif
 OUT := $(BUILD)$(if $(VARIANT),/$(VARIANT))
 ifeq ($(VARIANT),windows)
 include scripts/make/windows.mk
-else ifneq ($(filter-out clean distclean windows dist,$(or $(MAKECMDGOALS),all)),)
+else ifneq ($(filter-out clean distclean windows dist release,$(or $(MAKECMDGOALS),all)),)
 SETTINGS := $(BUILD)/config.mk
 include $(SETTINGS)
 endif
@@ -86,8 +87,14 @@ $(KERNELS): $(OUT)/generated/%.inc: src/child/%.cl
 	$(call step,GEN) { echo 'R"kernels('; cat $<; echo ')kernels"'; } >$@
 
 $(OUT)/obj/src/base.o $(OUT)/obj/src/base/version.o: $(OUT)/generated/version.inc
-$(OUT)/generated/version.inc: configure.ac
-	$(call step,GEN) echo '"$(VERSION)"' >$@
+# A build between two tags names its commit. The file is rewritten only when that has changed.
+COMMIT := $(shell cat .commit 2>/dev/null || [ ! -e .git ] || git describe --exact-match --match v$(VERSION) --tags >/dev/null 2>&1 || git rev-parse --short=8 HEAD 2>/dev/null)
+FULL_VERSION := $(VERSION)$(if $(COMMIT),+g$(COMMIT))
+ifneq ("$(FULL_VERSION)",$(shell cat $(OUT)/generated/version.inc 2>/dev/null))
+.PHONY: $(OUT)/generated/version.inc
+endif
+$(OUT)/generated/version.inc:
+	$(call step,GEN) echo '"$(FULL_VERSION)"' >$@
 
 # A library that travels inside the executable, as a list of bytes.
 AS_BYTES = $(call step,GEN) od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
@@ -110,7 +117,7 @@ $(OUT)/obj/src/os/linux.o $(OUT)/obj/src/os/linux/observer.o: $(OUT)/generated/w
 $(OUT)/generated/watcher.inc: $(OUT)/generated/icd-doctor-watcher.so
 	$(AS_BYTES)
 $(OUT)/generated/icd-doctor-watcher.so: $(wildcard src/carried/watcher/*.* src/carried/watcher/linux/*)
-	$(call step,CXX) $(CXX) $(filter-out -pthread,$(LANGUAGE)) $(WARNINGS) $(CPPFLAGS) -U_FORTIFY_SOURCE -Os -s -shared -fPIC -nostdlib -fno-builtin \
+	$(call step,CXX) $(CXX) $(filter-out -pthread,$(LANGUAGE)) $(WARNINGS) $(CPPFLAGS) $(WATCHER_FLAGS) -U_FORTIFY_SOURCE -Os -s -shared -fPIC -nostdlib -fno-builtin \
 	    -fvisibility=hidden -fno-exceptions -fno-rtti -fno-stack-protector -fno-threadsafe-statics -Wno-deprecated-declarations \
 	    -Wl,-z,now,-Bsymbolic-functions -o $@ $(filter %.cpp,$^) -lgcc -lc
 

@@ -1,8 +1,9 @@
-AC_INIT([icd-doctor], [1.0.0])
+AC_INIT([icd-doctor], [1.1.0])
 AC_CONFIG_SRCDIR([src/main.cpp])
 
 : "${CXXFLAGS=-O1}" # The program waits on files and children; -O2 only doubles the build time.
 AC_PROG_CXX
+AC_CHECK_TOOL([AR], [ar])
 AC_LANG([C++])
 user_cxxflags=$CXXFLAGS
 CXXFLAGS="-std=gnu++17 -pthread -DCL_TARGET_OPENCL_VERSION=300 -DFMT_HEADER_ONLY -D_GNU_SOURCE"
@@ -58,6 +59,14 @@ AC_DEFUN([TRY_LINK], [
 m4_define([BOOST_PROGRAM],
     [AC_LANG_PROGRAM([[#include <boost/filesystem/operations.hpp>]], [[boost::filesystem::unique_path();]])])
 
+dnl The watcher is linked without a C library's start-up code, which libgcc's atomics on arm64 need.
+saved_cxxflags=$CXXFLAGS
+CXXFLAGS="$CXXFLAGS -mno-outline-atomics"
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#ifndef __aarch64__
+#error
+#endif]])], [AC_SUBST([WATCHER_FLAGS], [-mno-outline-atomics])])
+CXXFLAGS=$saved_cxxflags
+
 AC_SEARCH_LIBS([dlopen], [dl])
 AS_IF([test "$enable_static_runtime" != no && test $SYSTEM = linux],
     [TRY_LINK([a static libstdc++], [-static-libstdc++ -static-libgcc], [AC_LANG_PROGRAM()], [:])])
@@ -71,5 +80,6 @@ AS_IF([test -z "$boost"], [AC_MSG_ERROR([cannot link Boost.Filesystem; see confi
 
 CXXFLAGS=$user_cxxflags
 AC_SUBST([SYSTEM])
+AC_SUBST([cross_compiling])
 AC_CONFIG_FILES([config.mk:scripts/make/config.mk.in])
 AC_OUTPUT

@@ -48,8 +48,9 @@ int run(const Strings& arguments, std::string& command) {
     invocation.is_in_unit = is_in_unit;
     invocation.security_label = is_in_unit ? arguments[1].substr(arguments[1].find(':') + 1) : "";
     command = invocation.command->name;
-    if (invocation.has("--help") || invocation.has("--version")) {
-        print(invocation.has("--help") ? help_text(invocation) : format("icd-doctor {}\n", version()));
+    if (const bool wants_help = invocation.has("--help") || invocation.has("--help-all");
+        wants_help || invocation.has("--version")) {
+        print(wants_help ? help_text(invocation) : format("icd-doctor {}\n", version()));
         return status_well;
     }
     if (invocation.has("--verbose"))

@@ -67,8 +67,9 @@ cl_int CL_API_CALL device_info(cl_device_id device, cl_device_info what, size_t 
         {CL_DEVICE_IMAGE_SUPPORT, bytes_of(static_cast<cl_bool>(number_setting("images", 1)))},
         {CL_DEVICE_COMPILER_AVAILABLE, bytes_of(static_cast<cl_bool>(number_setting("compiler", 1)))},
         {CL_DEVICE_VENDOR_ID, bytes_of(static_cast<cl_uint>(number_setting("vendor_id")))},
-        {CL_DEVICE_HOST_UNIFIED_MEMORY, bytes_of<cl_bool>(CL_TRUE)},
-        {CL_DEVICE_GLOBAL_MEM_SIZE, bytes_of<cl_ulong>(96 << 20)}, // Small, so that verify is quick.
+        {CL_DEVICE_HOST_UNIFIED_MEMORY, bytes_of(static_cast<cl_bool>(setting("own_mebibytes").empty()))},
+        {CL_DEVICE_GLOBAL_MEM_SIZE,
+         bytes_of(static_cast<cl_ulong>(number_setting("own_mebibytes", 96)) << 20)}, // Small, so that verify is quick.
         {CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, bytes_of<cl_uint>(9)},
         {CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, bytes_of<cl_uint>(0)},
         {pci_bus_info,

@@ -5,7 +5,7 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 WINDOWS_BUILD ?= $(BUILD)
 FIXTURES := $(if $(filter cygwin,$(SYSTEM)),$(WINDOWS_BUILD)/windows,$(OUT))/fixtures
 DRIVERS := icd-fixtures/drivers
-.PHONY: fixtures unit sanitize check windows-tests gpu-lab vm-lab wheels fuzz fuzzers bench docs
+.PHONY: fixtures unit sanitize check windows-tests gpu-lab vm-lab arm64-lab promtool wheels fuzz fuzzers bench docs
 
 # Test libraries
 
@@ -87,12 +87,24 @@ $(BUILD)/labs/wheels:
 	$(PYTHON) -m pip install --quiet --no-deps --only-binary :all: --target $@.new pyopencl==2026.1.5 pocl-binary-distribution==3.0 pytools siphash24 platformdirs typing_extensions
 	mv $@.new $@
 
+# These packages are only unpacked: installed, one would start a server and the other register itself with the kernel.
+$(BUILD)/labs/prometheus $(BUILD)/labs/qemu-user-static:
+	mkdir -p $@.new && cd $@.new && apt-get -qq -o APT::Sandbox::User=$$(id -un) download $(@F) && dpkg-deb -x *.deb . && rm *.deb
+	mv $@.new $@
+promtool: $(BUILD)/labs/prometheus
+
+arm64-lab: $(BUILD)/labs/qemu-user-static
+	+scripts/build-release aarch64
+	tests/labs/arm64/prepare $(BUILD)/labs/arm64
+
 check: all unit
+	@$(if $(shell command -v apt-get),$(MAKE) promtool,echo "Skipping the check of the metrics: promtool comes from Debian's archive")
 	@$(MAKE) sanitize
 	@$(if $(filter x86_64,$(shell uname -m)),$(MAKE) wheels,echo "Skipping the tests of pyopencl's wheel: its PoCL is for x86-64")
 	@$(if $(CAN_TEST_WINDOWS),$(MAKE) windows-tests,echo "Skipping the Windows tests: MinGW-w64 or Wine is missing")
 	@$(if $(CAN_TEST_CYGWIN),$(MAKE) cygwin-tests,echo "Skipping the Cygwin tests: they need Debian 12, MinGW-w64, Wine and micromamba")
 	@$(if $(CAN_TEST_GPUS),$(MAKE) gpu-lab,echo "Skipping the tests on real GPU drivers: they need root, x86-64 and debootstrap")
+	@$(if $(and $(CAN_TEST_GPUS),$(CAN_TEST_CYGWIN)),$(MAKE) arm64-lab,echo "Skipping the arm64 tests: they need root, Debian 12 on x86-64, debootstrap and micromamba")
 	ICD_BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m pytest -c tests/pytest.ini tests/e2e
 
 # Fuzzing

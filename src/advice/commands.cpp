@@ -104,6 +104,12 @@ ShellCommand rename_command(const Facts& facts, const std::string& path, const s
     return user_command(facts, {"mv"}, {path, join_path(parent_of(path), new_name)});
 }
 
+ShellCommand copy_command(const Facts& facts, const std::string& from, const std::string& to) {
+    if (shell_of(facts) == Shell::PowerShell)
+        return user_command(facts, {"Copy-Item", "-LiteralPath", from, to});
+    return user_command(facts, {shell_of(facts) == Shell::Cmd ? "copy" : "cp"}, {from, to});
+}
+
 Strings program_words(const Facts& facts) {
     if (!facts.program || facts.host.is_from_a_file())
         return {"COMMAND"};

@@ -22,5 +22,6 @@ ShellCommand isolate_command(const Facts& facts, const Strings& drivers = {});
 Strings program_words(const Facts& facts);
 
 ShellCommand rename_command(const Facts& facts, const std::string& path, const std::string& new_name);
+ShellCommand copy_command(const Facts& facts, const std::string& from, const std::string& to);
 
 } // namespace icd

@@ -37,9 +37,12 @@ Details compare_copies(const Facts& facts, const DllCopy& copy) {
 Advice renaming_advice(const Facts& facts, const DllCopy& copy) {
     if (is_in_a_wheel(copy))
         return {"Update that Python package."};
+    ShellCommand command = rename_command(facts, copy.path, file_name(copy.path) + ".old");
+    if (lower(file_name(parent_of(copy.original))) != "system32") // The program would not find it there.
+        command = and_then(command, copy_command(facts, copy.original, copy.path));
     return {contains(lower(copy.path), ":\\program files") ? "in an administrator's prompt; rename it back to undo"
                                                            : "rename it back to undo",
-            rename_command(facts, copy.path, file_name(copy.path) + ".old")};
+            command};
 }
 
 } // namespace icd

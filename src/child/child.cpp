@@ -61,8 +61,9 @@ void do_job(const ChildTask& job) {
             devices.emplace_back(&platform, device);
     if (job.kernels && job.kernels->device < devices.size()) {
         const auto [platform, device] = devices[job.kernels->device];
-        tell({.measurement =
-                  measure(platform->calls, platform->id, device, *job.kernels, os::available_memory(), tell_step)});
+        if (has_type(platform->calls, device, job.kernels->device_type))
+            tell({.measurement =
+                      measure(platform->calls, platform->id, device, *job.kernels, os::available_memory(), tell_step)});
     }
     tell({.ending = Probe::Finished, .footprint = os::own_footprint()});
 }

@@ -130,13 +130,23 @@ std::vector<cl_device_id> describe_platform(const OpenPlatform& platform, bool a
     const auto text = [&](cl_platform_info what) {
         return as_name(ask(platform.calls.clGetPlatformInfo, platform.id, what));
     };
-    tell({.platform =
-              Platform{text(CL_PLATFORM_NAME), text(CL_PLATFORM_VERSION), os::module_at(platform.table), 0, {}}});
+    std::string origin = os::module_at(platform.table);
+    if (origin.empty() && platform.table) // NVIDIA's table is on the heap.
+        origin = os::module_at(
+            reinterpret_cast<const void*>(static_cast<const cl_icd_dispatch*>(platform.table)->clGetDeviceIDs));
+    tell({.platform = Platform{text(CL_PLATFORM_NAME), text(CL_PLATFORM_VERSION), origin, 0, {}}});
     std::vector<cl_device_id> devices = list_devices(platform);
     tell_step({Step::DescribingDevices});
     for (cl_device_id device : devices)
         describe_device(platform.calls, device, all_properties);
     return devices;
+}
+
+bool has_type(const Calls& calls, cl_device_id device, uint64_t type) {
+    cl_device_type own = 0;
+    if (type != 0)
+        calls.clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof own, &own, nullptr);
+    return Device{{{"CL_DEVICE_TYPE", std::to_string(own)}}, ""}.is_of_type(type);
 }
 
 } // namespace icd

@@ -8,4 +8,7 @@ namespace icd {
 /// Tells the parent about a platform and its devices, and returns the devices. Runs in the child.
 std::vector<cl_device_id> describe_platform(const OpenPlatform& platform, bool all_properties);
 
+/// As `Device::is_of_type` has it.
+bool has_type(const Calls& calls, cl_device_id device, uint64_t type);
+
 } // namespace icd

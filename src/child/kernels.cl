@@ -75,12 +75,14 @@ kernel void triad_words(uint first_group, global vector* restrict to, global con
         STORE(to + PLACE(STORE_RUN, step), a[PLACE(STORE_RUN, step)] + factor * b[PLACE(STORE_RUN, step)]);
 }
 
-// Two streams keep more loads in flight than one.
+// Several streams keep more loads in flight than one. A processor's prefetchers follow each by itself.
+#define STREAMS (SUM_RUN < 8 ? 2 : 8)
 kernel void read_words(uint first_group, global uint* restrict sums, global const vector* restrict from, uint salt) {
     local uint shares[LARGEST_GROUP];
     vector sum = 0;
-    for (uint step = 0; step < SUM_RUN / 2; ++step)
-        sum += from[PLACE(SUM_RUN, step)] + from[PLACE(SUM_RUN, step + SUM_RUN / 2)];
+    for (uint step = 0; step < SUM_RUN / STREAMS; ++step)
+        for (uint stream = 0; stream < STREAMS; ++stream)
+            sum += from[PLACE(SUM_RUN, step + stream * (SUM_RUN / STREAMS))];
     store_group_total(sums + GROUP, shares, sum_of_lanes(sum), salt);
 }
 

@@ -1,4 +1,4 @@
-// Asks NVIDIA's management library who holds a GPU.
+// Asks NVIDIA's management library about a GPU's memory, and who holds it.
 #pragma once
 
 #include "model/recording.h"

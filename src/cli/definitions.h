@@ -28,6 +28,8 @@ struct OptionDefinition {
     std::string_view help;
     bool repeats = false;
 
+    /// Left out of --help, and shown by --help-all.
+    bool is_rare() const;
     bool applies_to(std::string_view command) const;
     bool takes_a_file() const { return value == "PATH" || value == "FILE"; }
     Strings choices() const { return contains(value, "|") ? split(value, '|') : Strings(); }

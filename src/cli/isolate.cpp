@@ -3,19 +3,17 @@
 #include "base/escape.h"
 #include "base/paths.h"
 #include "base/ranges.h"
-#include "base/stopwatch.h"
 #include "cli/commands.h"
+#include "cli/isolated_runs.h"
 #include "discover/application.h"
 #include "entries/driver_selection.h"
 #include "entries/rules.h"
 #include "os/files.h"
 #include "os/process.h"
-#include "os/scratch.h"
 #include "os/terminal.h"
 #include "probe/device_setting.h"
 #include "probe/job_maker.h"
 #include "probe/probe_everything.h"
-#include "probe/watch_session.h"
 #include "query/cygwin.h"
 #include "query/drivers.h"
 #include "query/entries.h"
@@ -23,24 +21,11 @@
 #include "query/names.h"
 #include "repair/isolation.h"
 #include "report/json.h"
-#include "trace/unseen_code.h"
 #include "wording/phrases.h"
 #include "wording/probe_phrases.h"
 
 namespace icd {
 namespace {
-
-using Drivers = std::vector<const Driver*>;
-using Reasons = std::map<std::string, std::string>;
-
-/// The drivers, and the devices of them, that a program is to see.
-struct Isolation {
-    Drivers drivers;
-    std::map<const Driver*, EnvironmentChanges> device_settings = {};
-    bool is_ordered = false;
-
-    Isolation only(const Driver* driver) const { return {{driver}, device_settings}; }
-};
 
 /// Takes each `:N` off, and returns them by name.
 std::map<std::string, size_t> take_device_numbers(Strings& operands) {
@@ -56,15 +41,6 @@ std::map<std::string, size_t> take_device_numbers(Strings& operands) {
             throw UsageError(format("name one device of {}, or the whole driver", operand));
     }
     return numbers;
-}
-
-EnvironmentChanges variables_for(const Facts& facts, const Isolation& isolation, const std::string& directory) {
-    EnvironmentChanges variables = isolation.is_ordered ? order_of(facts, isolation.drivers) : EnvironmentChanges();
-    variables.merge(selection_of(facts, directory));
-    for (const auto& [driver, settings] : isolation.device_settings)
-        if (has(isolation.drivers, driver))
-            variables.insert(settings.begin(), settings.end());
-    return variables;
 }
 
 void tell_if_out_of_order(const Facts& facts, const Isolation& isolation, const std::string& directory) {
@@ -110,8 +86,12 @@ void check_usage(const Invocation& invocation) {
         {runs && invocation.program->empty(), "a command must follow --"},
         {invocation.has("--each") && !runs, "--each needs a command, after --"},
         {runs == invocation.has("--output"), "give either --output DIR or a command after --"},
-        {runs && (invocation.has("--json") || invocation.has("--shell")),
-         "--json and --shell go with --output; a command's output is its own"},
+        {runs && invocation.has("--shell"), "--shell goes with --output"},
+        {runs && invocation.has("--json") && !invocation.has("--each"),
+         "--json goes with --output or --each; a command's output is its own"},
+        {!invocation.has("--each") && (invocation.has("--require") || invocation.has("--junit")),
+         "--require and --junit go with --each"},
+        {!runs && invocation.has("--for"), "--for needs a command, after --"},
     };
     if (const auto* mistake = first_where(mistakes, [](const auto& m) { return m.first; }))
         throw UsageError(mistake->second);
@@ -119,7 +99,7 @@ void check_usage(const Invocation& invocation) {
 
 Drivers named_drivers(const Invocation& invocation, Facts& facts) {
     Drivers drivers = drivers_named(facts, names_of_operands(invocation));
-    if (cygwin_loader(facts)) // Only an experiment tells which of them need a bridge.
+    if (cygwin_loader(facts) && !facts.probed) // Only an experiment tells which of them need a bridge.
         probe_everything(facts);
     for (const Driver* driver : drivers) {
         const bool is_probed = !driver->probe.restraint && !driver->access.distrust;
@@ -136,7 +116,8 @@ Drivers named_drivers(const Invocation& invocation, Facts& facts) {
 }
 
 Drivers working_drivers(Facts& facts, bool registered_only) {
-    probe_everything(facts);
+    if (!facts.probed)
+        probe_everything(facts);
     Drivers drivers;
     for (const Driver& driver : facts.drivers)
         if (driver.probe.works() && registration_of(facts, driver))
@@ -153,21 +134,6 @@ Drivers working_drivers(Facts& facts, bool registered_only) {
     }
     erase_where(drivers, [](const Driver* driver) { return driver->access.distrust.has_value(); });
     return drivers;
-}
-
-/// The ids of registered drivers that may have a device and are not taken, each with the reason.
-Reasons passed_over(const Facts& facts, const Drivers& taken) {
-    Reasons reasons;
-    for (const Driver& driver : facts.drivers) {
-        const Probe& probe = driver.probe;
-        if (!driver.native || !registration_of(facts, driver) || has(taken, &driver))
-            continue;
-        if (driver.access.distrust.has_value())
-            reasons[driver.id] = "an ordinary user could replace it";
-        else if (probe.died() || probe.ending == Probe::LoadFailed)
-            reasons[driver.id] = probe.died() ? "it " + describe_death(probe) : "it cannot be loaded";
-    }
-    return reasons;
 }
 
 int write_directory(const Invocation& invocation, const Facts& facts, const Isolation& isolation) {
@@ -194,71 +160,6 @@ int write_directory(const Invocation& invocation, const Facts& facts, const Isol
     return status_well;
 }
 
-/// Windows' loaders obey no variable, so the watcher shows them other entries.
-os::Termination run_with_only(const Facts& facts, const Drivers& drivers, const os::Command& command) {
-    const WatchSession session(true);
-    Drivers native = drivers;
-    erase_where(native, [](const Driver* driver) { return driver->library.needs_cygwin; });
-    session.isolate(mapped(native, [](const Driver* driver) { return driver->path(); }));
-    os::Termination end = session.run(command, {});
-    const WatchRecord record = session.read();
-    for (const Unwatched& program :
-         find_unwatched(SystemView(facts.request, facts.process), command.arguments.front(), record))
-        if (program.reason == Unwatched::OtherArchitecture)
-            tell_user(format("warning: {} is a 32-bit program, so it saw every driver.", program.program));
-    Drivers strays;
-    for (const WatchEvent& event : record.events)
-        if (const Driver* driver = event.kind == watcher::Event::Mapped ? driver_at(facts, event.text(0)) : nullptr;
-            driver && !has(drivers, driver) && registration_of(facts, *driver))
-            add_once(strays, driver);
-    if (!strays.empty())
-        tell_user(
-            format("warning: the program also loaded {}, by a means that isolate cannot reach.", ids_phrase(strays)));
-    return end;
-}
-
-os::Termination run_under(const Facts& facts, const Isolation& isolation, const Strings& program) {
-    const Drivers& drivers = isolation.drivers;
-    const os::ScratchDirectory directory;
-    (isolation.is_ordered ? write_isolated_in_order : write_isolated)(facts, drivers, directory.path());
-    os::Command command{program, variables_for(facts, isolation, directory.path())};
-    command.environment["ICD_DOCTOR_DRIVERS"] =
-        join(mapped(drivers, [](const Driver* driver) { return driver->id; }), " ");
-    os::Termination end = facts.host.windows ? run_with_only(facts, drivers, command) : os::run_attached(command);
-    if (end.how == os::Termination::NotStarted) {
-        tell_user(format("icd-doctor: cannot run {}: {}", program.front(), end.reason));
-        end.status = 127; // As shells have it.
-    }
-    return end;
-}
-
-int run_each(const Invocation& invocation, const Facts& facts, const Isolation& isolation, const Strings& program) {
-    const Drivers& drivers = isolation.drivers;
-    Page table(invocation.style(os::Stream::Error));
-    size_t failures = 0;
-    for (const Driver* driver : drivers) {
-        tell_user(format("== {} ==", driver->id));
-        const Stopwatch watch;
-        const os::Termination end = run_under(facts, isolation.only(driver), program);
-        os::throw_if_interrupted();
-        failures += end.status != 0 ? 1 : 0;
-        const std::string outcome = end.status == 0                       ? "passed"
-                                    : end.how == os::Termination::Crashed ? "killed by " + end.reason
-                                                                          : format("failed with status {}", end.status);
-        table.line({"  ",
-                    table.mark(end.status == 0 ? Mark::Good : Mark::Error),
-                    {padded(driver->id + " ", 18), Ink::Bold},
-                    padded(outcome, 26),
-                    {format("{:.1f} s", watch.seconds()), Ink::Dim}});
-    }
-    for (const auto& [id, reason] : invocation.operands.empty() ? passed_over(facts, drivers) : Reasons())
-        table.paragraph({"  ", table.mark(Mark::Warning), {padded(id + " ", 18), Ink::Bold}}, "skipped: " + reason);
-    table.line({{format("{} passed, {} failed.", drivers.size() - failures, failures),
-                 failures == 0 ? Ink::Good : Ink::Error}});
-    os::write(os::Stream::Error, "\n" + table.text());
-    return failures == 0 ? status_well : status_faults;
-}
-
 } // namespace
 
 int run_isolate(const Invocation& as_typed) {
@@ -266,12 +167,14 @@ int run_isolate(const Invocation& as_typed) {
     const std::map<std::string, size_t> device_numbers = take_device_numbers(invocation.operands);
     check_usage(invocation);
     Facts facts = discover_with_operands(invocation);
+    if (invocation.requirement())
+        probe_everything(facts, true);
     const Drivers drivers = invocation.operands.empty() ? working_drivers(facts, !invocation.has("--all"))
                                                         : named_drivers(invocation, facts);
     if (invocation.operands.empty() && (!invocation.has("--each") || drivers.empty()))
         for (const auto& [id, reason] : passed_over(facts, drivers))
             tell_user(format("warning: {} is left out: {}", id, reason));
-    if (drivers.empty()) {
+    if (drivers.empty() && !invocation.has("--junit")) {
         const std::string message = format("no {}driver has a device; `icd-doctor scan` says why",
                                            invocation.has("--all") ? "" : "registered ");
         tell_user("icd-doctor: " + message);
@@ -289,12 +192,7 @@ int run_isolate(const Invocation& as_typed) {
     if (!invocation.program)
         return write_directory(invocation, facts, isolation);
     tell_of_bundled_drivers(facts, *invocation.program);
-    if (invocation.has("--each"))
-        return run_each(invocation, facts, isolation, *invocation.program);
-    const os::Termination end = run_under(facts, isolation, *invocation.program);
-    if (os::died_of_interruption(end))
-        throw Interrupted();
-    return end.status;
+    return (invocation.has("--each") ? run_each : run_once)(invocation, facts, isolation);
 }
 
 } // namespace icd

@@ -28,6 +28,19 @@ void show_options(Page& page, const std::string& title, const std::function<bool
     }
 }
 
+void show_commands(Page& page) {
+    page.paragraph({{"icd-doctor", Ink::Bold}, ": "}, std::string(purpose));
+    page.blank_line();
+    page.line({{"Usage: ", Ink::Bold}, "icd-doctor [COMMAND] [OPTION...]"});
+    page.blank_line();
+    page.heading("Commands");
+    for (const CommandDefinition& each : command_definitions())
+        page.paragraph({"  ", {padded(std::string(each.name), 10), Ink::Command}}, std::string(each.summary));
+    page.blank_line();
+    page.line({"Start with ", {"icd-doctor", Ink::Command}, " alone, which changes nothing. If only one program"});
+    page.line({"fails, run ", {"icd-doctor trace PROGRAM", Ink::Command}, "."});
+}
+
 std::string roff(std::string_view text) {
     return "\\&" + replace_all(replace_all(std::string(text), "\\", "\\e"), "-", "\\-") + "\n";
 }
@@ -69,29 +82,26 @@ std::string findings_page() {
 std::string help_text(const Invocation& invocation) {
     Page page(invocation.style());
     const CommandDefinition& command = *invocation.command;
+    const bool shows_all = invocation.has("--help-all");
     if (invocation.command_given) {
-        page.line({{"Usage: ", Ink::Bold}, format("icd-doctor {} [OPTION...] {}", command.name, command.operands)});
+        page.line(
+            {{"Usage: ", Ink::Bold}, trim(format("icd-doctor {} [OPTION...] {}", command.name, command.operands))});
         page.blank_line();
         page.paragraph({}, std::string(command.description));
-        const auto is_own = [](const OptionDefinition& option) {
-            return !option.commands.empty() && words(option.commands).size() < 8;
-        };
-        show_options(page, "Options",
-                     [&](const OptionDefinition& o) { return o.applies_to(command.name) && is_own(o); });
-        show_options(page, "Common options",
-                     [&](const OptionDefinition& o) { return o.applies_to(command.name) && !is_own(o); });
+    } else {
+        show_commands(page);
+    }
+    if (invocation.command_given || shows_all)
+        show_options(page, format("Options of {}", command.name), [&](const OptionDefinition& option) {
+            return option.applies_to(command.name) && (shows_all || !option.is_rare());
+        });
+    page.blank_line();
+    if (!shows_all) {
+        page.line({invocation.command_given
+                       ? "--help-all shows the other options."
+                       : "icd-doctor COMMAND --help shows its options, and --help-all the rare ones too."});
         return page.text();
     }
-    page.paragraph({{"icd-doctor", Ink::Bold}, ": "}, std::string(purpose));
-    page.blank_line();
-    page.line({{"Usage: ", Ink::Bold}, "icd-doctor [COMMAND] [OPTION...]"});
-    page.blank_line();
-    page.heading("Commands");
-    for (const CommandDefinition& each : command_definitions())
-        page.paragraph({"  ", {padded(std::string(each.name), 10), Ink::Command}}, std::string(each.summary));
-    show_options(page, "Options of scan (icd-doctor COMMAND --help shows another's)",
-                 [](const OptionDefinition& option) { return option.applies_to("scan"); });
-    page.blank_line();
     page.heading("Exit status");
     for (const auto& [status, meaning] : exit_statuses())
         page.paragraph({format("  {}  ", status)}, std::string(meaning));

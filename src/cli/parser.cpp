@@ -1,6 +1,11 @@
 #include "base/errors.h"
+#include "base/paths.h"
 #include "base/ranges.h"
+#include "base/shell.h"
 #include "cli/invocation.h"
+#include "knowledge/opencl_errors.h"
+#include "os/files.h"
+#include "os/system.h"
 
 #include <CLI/CLI.hpp>
 
@@ -19,6 +24,29 @@ const OptionDefinition* option_named(const std::string& argument) {
     });
 }
 
+bool is_a_program(const std::string& name) {
+    return has_separator(name) ? os::status(name).kind == FileKind::Regular
+                               : !os::find_program(name, value_of(os::environment(), "PATH").value_or("")).empty();
+}
+
+/// Where the command to run begins: after `--`, or for trace at the first word that is no option of ours.
+Strings::iterator find_program_words(Strings& arguments) {
+    size_t bare_words = 0;
+    bool is_trace = false;
+    auto argument = arguments.begin();
+    for (; argument != arguments.end() && *argument != "--"; ++argument) {
+        if (const OptionDefinition* option = option_named(*argument);
+            option && !option->value.empty() && !contains(*argument, "=") && argument + 1 != arguments.end() &&
+            argument[1] != "--")
+            ++argument;
+        else if (!starts_with(*argument, "-") && *argument != "/?" && ++bare_words == 1)
+            is_trace = *argument == "trace";
+        else if (is_trace && bare_words == 2)
+            break;
+    }
+    return argument;
+}
+
 /// Options may come before the command, and with no command at all it is scan.
 void take_command(Strings& arguments, Invocation& invocation) {
     invocation.command = &command_definitions().front();
@@ -35,6 +63,13 @@ void take_command(Strings& arguments, Invocation& invocation) {
         }
         invocation.command = first_where(command_definitions(),
                                          [&](const CommandDefinition& command) { return command.name == *argument; });
+        if (!invocation.command && find_opencl_error(*argument))
+            throw UsageError(
+                format("that is an OpenCL error. To learn about it:\n  icd-doctor explain {}", lower(*argument)));
+        if (!invocation.command && is_a_program(*argument))
+            throw UsageError(
+                format("there is no command '{}'. To see why that program lacks a device:\n  icd-doctor trace {}",
+                       *argument, shell_word(*argument, os::family() == os::Family::Windows ? Shell::Cmd : Shell::Sh)));
         if (!invocation.command)
             throw UsageError(format("there is no command '{}'. The commands are {}.", *argument,
                                     listed(mapped(command_definitions(), [](const CommandDefinition& command) {
@@ -50,6 +85,10 @@ void refuse_strangers(const Strings& extras, const CommandDefinition& command) {
     if (extras.empty())
         return;
     const std::string& first = extras.front();
+    if (starts_with(first, "-") && find_opencl_error(first))
+        throw UsageError(format("that is an OpenCL error. To learn about it:\n  icd-doctor explain {}", lower(first)));
+    if (command.name == "report" && !starts_with(first, "-"))
+        throw UsageError("put -- before the command to trace, as in: icd-doctor report -- ./program");
     if (const OptionDefinition* option = option_named(first))
         throw UsageError(
             format("{} is an option of {}, not of {}", option->name, listed(words(option->commands)), command.name));
@@ -61,9 +100,9 @@ void refuse_strangers(const Strings& extras, const CommandDefinition& command) {
 
 Invocation parse_command_line(Strings arguments) {
     Invocation invocation;
-    if (const auto dashes = std::find(arguments.begin(), arguments.end(), "--"); dashes != arguments.end()) {
-        invocation.program = Strings(dashes + 1, arguments.end());
-        arguments.erase(dashes, arguments.end());
+    if (const auto start = find_program_words(arguments); start != arguments.end()) {
+        invocation.program = Strings(start + (*start == "--" ? 1 : 0), arguments.end());
+        arguments.erase(start, arguments.end());
     }
     std::replace(arguments.begin(), arguments.end(), std::string("/?"), std::string("--help"));
     take_command(arguments, invocation);
@@ -100,13 +139,14 @@ Invocation parse_command_line(Strings arguments) {
         invocation.options[std::string(definition.name)] = option->results();
     }
     Strings extras;
-    const size_t most_operands = contains(command.operands, "...") ? SIZE_MAX : words(command.operands).size();
+    const std::string_view operands = command.operands.substr(0, command.operands.find("[--"));
+    const size_t most_operands = contains(operands, "...") ? SIZE_MAX : words(operands).size();
     for (const std::string& argument : app.remaining())
         (looks_like_an_option(argument) || invocation.operands.size() == most_operands ? extras : invocation.operands)
             .push_back(argument);
     refuse_strangers(extras, command);
     if (invocation.program && !contains(command.operands, "COMMAND"))
-        throw UsageError("only trace and isolate run a command");
+        throw UsageError("only trace, report and isolate run a command");
     return invocation;
 }
 

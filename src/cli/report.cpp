@@ -1,3 +1,4 @@
+#include "base/errors.h"
 #include "cli/commands.h"
 #include "cli/people.h"
 #include "cli/save_option.h"
@@ -12,7 +13,12 @@ namespace icd {
 int run_report(const Invocation& invocation) {
     const SaveOption save_option(invocation);
     // The facts are redacted, and not the text, so that no name can be mistaken for one of our own words.
-    const Snapshot whole = obtain_snapshot(invocation);
+    for (const std::string& option :
+         words(invocation.program ? "--from --root --app --user --pid --unit --quick" : "--for"))
+        if (invocation.has(option))
+            throw UsageError(
+                format("{} {} a command to trace", option, invocation.program ? "does not go with" : "needs"));
+    const Snapshot whole = invocation.program ? traced_snapshot(invocation, true) : obtain_snapshot(invocation);
     const Snapshot snapshot = redacted(invocation.has("--from") ? whole : with_people_noted(whole));
     save_option.save(snapshot);
     const Examination examination{snapshot.facts, diagnose(snapshot.facts)};

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/fix.h"
+#include "cli/health_check.h"
 #include "cli/snapshots.h"
 #include "diagnose/requirements.h"
 #include "report/findings_text.h"
@@ -9,18 +10,20 @@
 namespace icd {
 
 int run_scan(const Invocation& invocation) {
+    const HealthCheck check(invocation);
     const auto requirement = invocation.requirement();
     Examination examination = obtain_examination(invocation);
     Findings& findings = examination.diagnosis.findings;
     if (const Listing devices = offered_devices(examination.facts); requirement && !is_met(*requirement, devices))
         findings.insert(findings.begin(), describe_unmet(examination.facts, *requirement, devices, findings));
+    check.ignore_as_asked(findings);
     Page page(invocation.style());
     show_inventory(page, examination.facts, findings);
     show_findings(page, findings);
     point_to_fix_all(page, examination);
     show_verdict(page, examination.facts, findings);
-    print(invocation.has("--json") ? scan_json(examination) : page.text());
-    return status_for(findings, invocation.has("--strict"));
+    return check.conclude(examination.facts, {}, findings, verdict_on(examination.facts, findings),
+                          invocation.has("--json") ? scan_json(examination) : page.text());
 }
 
 } // namespace icd

@@ -34,6 +34,8 @@ std::string bytes_of_snapshot_file(const std::string& path) {
     return file->read(0, std::min<uint64_t>(file->size(), largest_snapshot + 1));
 }
 
+} // namespace
+
 Snapshot snapshot_for(const Invocation& invocation, Facts facts) {
     if (invocation.has("--save") || invocation.is_in_unit)
         add_all_properties(facts);
@@ -42,8 +44,6 @@ Snapshot snapshot_for(const Invocation& invocation, Facts facts) {
             ask_for_owner(facts, driver.real_path);
     return snapshot_of(std::move(facts));
 }
-
-} // namespace
 
 Snapshot snapshot_of(Facts facts, const std::vector<DeviceTest>& tests) {
     Strings names = relevant_variables();

@@ -20,4 +20,10 @@ Snapshot obtain_snapshot(const Invocation& invocation, bool all_properties = fal
 /// The same with its findings, and saved if --save asks for that.
 Examination obtain_examination(const Invocation& invocation, bool all_properties = false);
 
+/// With the further facts that --save and report want.
+Snapshot snapshot_for(const Invocation& invocation, Facts facts);
+
+/// Runs the command that follows `--`. Its output goes to standard error where ours takes standard output.
+Snapshot traced_snapshot(const Invocation& invocation, bool takes_standard_output);
+
 } // namespace icd

@@ -13,11 +13,11 @@
 
 namespace icd {
 
-int run_trace(const Invocation& invocation) {
+Snapshot traced_snapshot(const Invocation& invocation, bool takes_standard_output) {
     if (!invocation.program || invocation.program->empty() || !invocation.operands.empty())
-        throw UsageError("name the program after --, as in: icd-doctor trace -- ./program --its-option");
-    const SaveOption save_option(invocation);
-    os::Attachment attachment{invocation.has("--json") || save_option.takes_standard_output()};
+        throw UsageError(
+            format("name the program, as in: icd-doctor {} -- ./program --its-option", invocation.command->name));
+    os::Attachment attachment{takes_standard_output};
     if (invocation.has("--for"))
         attachment.seconds = invocation.number("--for", 0.1, 1e6, 0);
     Facts facts = trace_program(invocation.request(), *invocation.program, attachment);
@@ -27,11 +27,17 @@ int run_trace(const Invocation& invocation) {
     probe_everything(facts);
     add_all_properties(facts);
     compare_with_ordinary_program(facts);
-    const Diagnosis diagnosis = diagnose_with_offers(facts);
+    diagnose_with_offers(facts);
+    return snapshot_for(invocation, std::move(facts));
+}
 
-    const Snapshot snapshot = snapshot_of(std::move(facts));
+int run_trace(const Invocation& invocation) {
+    const SaveOption save_option(invocation);
+    const Snapshot snapshot =
+        traced_snapshot(invocation, invocation.has("--json") || save_option.takes_standard_output());
     save_option.save(snapshot);
-    const Examination examination{snapshot.facts, diagnosis};
+    const Examination examination{snapshot.facts, diagnose(snapshot.facts)};
+
     Page page(invocation.style(os::Stream::Error));
     show_trace(page, examination);
     if (invocation.has("--json"))

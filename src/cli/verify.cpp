@@ -6,10 +6,12 @@
 #include "cli/save_option.h"
 #include "cli/snapshots.h"
 
+#include "cli/health_check.h"
 #include "diagnose/diagnose.h"
 #include "diagnose/requirements.h"
 #include "knowledge/vendors.h"
 #include "probe/device_tests.h"
+#include "probe/gpu_memory.h"
 #include "probe/packages.h"
 #include "probe/probe_everything.h"
 #include "query/loaders.h"
@@ -18,6 +20,7 @@
 #include "report/json.h"
 #include "report/verify_text.h"
 
+#include <CL/cl.h>
 #include <cmath>
 
 namespace icd {
@@ -35,6 +38,7 @@ KernelTask task_from(const Invocation& invocation) {
     task.buffer_bytes = invocation.has("--size") ? size_from(invocation.value("--size")) : 0;
     task.repeats = static_cast<uint64_t>(invocation.number("--repeat", 1, 1000, 0));
     task.transfers = invocation.has("--transfers");
+    task.device_type = invocation.requirement().value_or(Requirement()).device_type();
     return task;
 }
 
@@ -62,10 +66,13 @@ Findings judge(const Invocation& invocation, const Facts& facts, const Verificat
     const Findings of_scan = facts.probed ? diagnose(facts).findings : Findings();
     Findings findings =
         mapped(absent, [&](const std::string& id) { return describe_absent_driver(facts, id, of_scan); });
-    if (absent.empty() || absent.size() < invocation.operands.size())
-        append(findings, judge_verification(facts, verification, min_bandwidth, invocation.operands.empty()));
     const auto requirement = invocation.requirement();
-    if (const Listing passed = devices_that_passed(verification); requirement && !is_met(*requirement, passed)) {
+    const uint64_t type = requirement ? requirement->device_type() : 0;
+    const bool has_none_of_that_type = type != 0 && verification.tests.empty();
+    if ((absent.empty() || absent.size() < invocation.operands.size()) && !has_none_of_that_type)
+        append(findings, judge_verification(facts, verification, min_bandwidth,
+                                            invocation.operands.empty() && (type == 0 || type == CL_DEVICE_TYPE_GPU)));
+    if (const Listing passed = devices_that_passed(facts, verification); requirement && !is_met(*requirement, passed)) {
         Findings causes = findings;
         append(causes, of_scan);
         findings.push_back(describe_unmet(facts, *requirement, passed, causes));
@@ -87,11 +94,11 @@ Findings judge(const Invocation& invocation, const Facts& facts, const Verificat
 
 Snapshot take_measurements(const Invocation& invocation, const KernelTask& task) {
     Facts facts = discover_with_operands(invocation);
-    const Verification verification = measure(invocation, facts, task);
+    const Verification verification = with_memory_limits(facts, [&] { return measure(invocation, facts, task); });
     const bool needs_all = invocation.has("--save") || examines_another(invocation);
     const auto requirement = invocation.requirement();
     const bool lacks_a_device = has_gaps(facts, verification) || !absent_vendors(invocation, facts).empty() ||
-                                (requirement && !is_met(*requirement, devices_that_passed(verification)));
+                                (requirement && !is_met(*requirement, devices_that_passed(facts, verification)));
     const bool may_lack_a_gpu = invocation.operands.empty() && may_have_missed_a_gpu(facts, verification);
     if (!facts.probed && (needs_all || lacks_a_device || may_lack_a_gpu || invocation.has("--strict")))
         probe_everything(facts);
@@ -107,7 +114,7 @@ Snapshot take_measurements(const Invocation& invocation, const KernelTask& task)
 } // namespace
 
 int run_verify(const Invocation& invocation) {
-    invocation.requirement(); // A wrong term is refused before anything runs.
+    const HealthCheck check(invocation);
     const KernelTask task = task_from(invocation);
     const double min_bandwidth = invocation.number("--min-bandwidth", 0, 1e6, 0);
     const SaveOption save_option(invocation);
@@ -116,7 +123,8 @@ int run_verify(const Invocation& invocation) {
     save_option.save(snapshot);
     const Facts& facts = snapshot.facts;
     const Verification verification{snapshot.tests, snapshot.deviceless, snapshot.bypassed_loader};
-    const Findings findings = judge(invocation, facts, verification, min_bandwidth);
+    Findings findings = judge(invocation, facts, verification, min_bandwidth);
+    check.ignore_as_asked(findings);
 
     Page page(invocation.style());
     show_measurements(page, facts, verification, min_bandwidth);
@@ -124,13 +132,14 @@ int run_verify(const Invocation& invocation) {
     const size_t total = verification.tests.size();
     const size_t passed =
         count_where(verification.tests, [&](const DeviceTest& test) { return has_passed(test, min_bandwidth); });
-    page.line({{total == 0        ? "No device to test."
-                : passed == total ? format("{} passed{}.", counted(total, "device"), tally(findings))
-                : total == 1      ? "The device failed."
-                                  : format("{} of {} devices failed.", total - passed, total),
-                ink_of(findings)}});
-    print(invocation.has("--json") ? verify_json(facts, verification, findings, min_bandwidth) : page.text());
-    return status_for(findings, invocation.has("--strict"));
+    const std::string verdict = total == 0        ? "No device to test."
+                                : passed == total ? format("{} passed{}.", counted(total, "device"), tally(findings))
+                                : total == 1      ? "The device failed."
+                                                  : format("{} of {} devices failed.", total - passed, total);
+    page.line({{verdict, ink_of(findings)}});
+    return check.conclude(facts, verification.tests, findings, verdict,
+                          invocation.has("--json") ? verify_json(facts, verification, findings, min_bandwidth)
+                                                   : page.text());
 }
 
 } // namespace icd

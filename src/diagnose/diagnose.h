@@ -21,6 +21,8 @@ bool may_have_missed_a_gpu(const Facts& facts, const Verification& verification)
 Findings judge_verification(const Facts& facts, const Verification& verification, double min_bandwidth,
                             bool is_of_all_devices);
 
+Findings judge_speeds(const Verification& verification);
+
 /// What remains after `fix --write`, with the reason for each repair that was held back.
 Findings judge_fix(const FixOutcome& outcome);
 

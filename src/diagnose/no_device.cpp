@@ -29,6 +29,15 @@ Details why_each_driver_is_idle(const Facts& facts) {
     return lines;
 }
 
+bool awaits_a_driver(const Facts& facts, const Loader& loader) {
+    return any_of(loader.sources, [&](size_t source) {
+        return any_of(facts.sources[source].entries, [&](const Entry& entry) {
+            return entry.naming == Entry::Read && !entry.targets.empty() &&
+                   mounted_at_start(facts, entry.targets.front().name);
+        });
+    });
+}
+
 Strings lines_to_pass_a_gpu(const Sandbox& sandbox) {
     Strings lines{std::string(sandbox.with_toolkit)};
     add_once(lines, with_nodes(sandbox, {"/dev/dri"}));
@@ -49,6 +58,14 @@ std::vector<Advice> ways_to_get_a_device(const Facts& facts) {
     if (const Sandbox* sandbox = find_sandbox(facts.hardware.sandbox); sandbox && facts.hardware.gpus.empty())
         remedy.push_back(
             {format("No GPU is visible inside {}. To pass one in:", sandbox->name), {}, lines_to_pass_a_gpu(*sandbox)});
+    for (const Vendor& vendor : vendors())
+        if (source && mounted_at_start(facts, std::string(vendor.mounted_as)))
+            remedy.push_back(
+                {format("{}'s container runtime mounts its driver, but adds no entry. For that, add to the Dockerfile:",
+                        vendor.gpu_maker),
+                 {},
+                 {format("RUN mkdir -p /etc/OpenCL/vendors && echo {} > /etc/OpenCL/vendors/{}", vendor.mounted_as,
+                         vendor.entry_name)}});
     remedy.push_back({"Install your GPU's OpenCL driver. If it is in an unusual place, name that with --search."});
     for (const Vendor& vendor : vendors()) {
         if (!vendor.is_last_resort || facts.host.windows || is_installed(facts, vendor))
@@ -64,7 +81,8 @@ std::vector<Advice> ways_to_get_a_device(const Facts& facts) {
 Verdict judge_no_device(const Facts& facts, const Findings& so_far) {
     Verdict verdict;
     const Loader* loader = default_loader(facts);
-    const bool unknowable = loader && facts.host.offline && loader->traits().reads_registry;
+    const bool unknowable =
+        loader && facts.host.offline && (loader->traits().reads_registry || awaits_a_driver(facts, *loader));
     if (!loader || unknowable || any_device_offered(facts) || count_of(so_far, Severity::Error) > 0)
         return verdict;
     Details details = why_each_driver_is_idle(facts);

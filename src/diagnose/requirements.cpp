@@ -6,6 +6,7 @@
 #include "base/ranges.h"
 #include "knowledge/vendors.h"
 #include "query/devices.h"
+#include "query/drivers.h"
 #include "wording/program_phrases.h"
 #include <CL/cl.h>
 #include <functional>
@@ -17,8 +18,12 @@ namespace {
 
 constexpr size_t most_devices_explained = 4;
 
-const Term* first_unmet(const Requirement& requirement, const Device& device) {
-    return first_where(requirement.terms, [&](const Term& term) { return !term.is_met_by(device); });
+Supplier supplier_of(const Driver* driver) {
+    return driver ? Supplier{lower(product_of(*driver)), driver->origin.release} : Supplier();
+}
+
+const Term* first_unmet(const Requirement& requirement, const Device& device, const Supplier& supplier) {
+    return first_where(requirement.terms, [&](const Term& term) { return !term.is_met_by(device, supplier); });
 }
 
 /// One card may be listed by two entries or two drivers, and must not make up for a lost one.
@@ -27,10 +32,10 @@ size_t count_meeting(const Requirement& requirement, const Listing& listing) {
     std::map<std::string, size_t> by_address;
     std::map<std::string, size_t> by_name;
     std::map<std::string, std::set<std::string>> addresses_of_name;
-    for (const Platform& platform : listing) {
+    for (const Offering& platform : listing) {
         std::map<std::string, size_t> here;
         for (const Device& device : platform.devices) {
-            if (first_unmet(requirement, device))
+            if (first_unmet(requirement, device, platform.supplier))
                 continue;
             const bool has_address = !device.pci_address.empty();
             const std::string key = has_address ? device.pci_address : device.name();
@@ -55,11 +60,14 @@ std::string memory_clause(const Device& device) {
 
 /// Of a device that was never listed, only the type can be told.
 bool could_have_met(const Facts& facts, const Requirement& requirement, const LossRecord& loss) {
+    const Supplier supplier = supplier_of(loss.driver ? &facts.drivers[*loss.driver] : nullptr);
     if (!loss.devices.empty())
-        return any_of(loss.devices, [&](const Device& device) { return !first_unmet(requirement, device); });
+        return any_of(loss.devices, [&](const Device& device) { return !first_unmet(requirement, device, supplier); });
     const Vendor::Kind kind = loss.driver ? vendor_of(facts.drivers[*loss.driver]).kind : Vendor::Gpu;
     return !any_of(requirement.terms, [&](const Term& term) {
         const bool is_known = !loss.driver || facts.drivers[*loss.driver].vendor;
+        if (term.kind == Term::Driver)
+            return loss.driver && supplier.product != term.text;
         return term.kind == Term::Type && is_known && (term.number == CL_DEVICE_TYPE_CPU) != (kind == Vendor::Cpu);
     });
 }
@@ -78,13 +86,24 @@ void add_cause(const Findings& of_scan, const std::function<bool(const LossRecor
     finding.remedy = cause->remedy.empty() ? finding.remedy : cause->remedy;
 }
 
-std::string shortfall(const Device& device, const Term& term) {
-    const std::string has = term.kind == Term::Type
-                                ? "it is " + type_phrase(device.number("CL_DEVICE_TYPE") & ~uint64_t{1})
-                            : term.kind == Term::Version ? "it has " + device.version()
-                            : term.kind == Term::Memory  ? memory_clause(device)
-                                                         : "it lacks that";
-    return format("{} fails {}: {}", device.name(), term.spelling, has);
+std::string shortfall(const Device& device, const Supplier& supplier, const Term& term) {
+    const auto stated = [](const char* what, const std::string& value) {
+        return format("its {} is {}", what, value.empty() ? "not known" : value);
+    };
+    switch (term.kind) {
+    case Term::Type:
+        return "it is " + type_phrase(device.number("CL_DEVICE_TYPE") & ~uint64_t{CL_DEVICE_TYPE_DEFAULT});
+    case Term::Version:
+        return device.version().empty() ? stated("version", "") : "it has " + device.version();
+    case Term::Memory:
+        return memory_clause(device);
+    case Term::Driver:
+        return stated("driver", supplier.product);
+    case Term::Release:
+        return stated("driver's release", supplier.release_of(device));
+    default:
+        return "it lacks that";
+    }
 }
 
 } // namespace
@@ -94,20 +113,29 @@ Listing offered_devices(const Facts& facts) {
     const Platform* last = nullptr;
     for (const DeviceOnOffer& offered : devices_on_offer(facts)) {
         if (std::exchange(last, offered.platform) != offered.platform)
-            listing.emplace_back();
+            listing.push_back({supplier_of(driver_behind(facts, *offered.platform))});
         if (offered.state != DeviceState::Failed)
             listing.back().devices.push_back(offered.device);
     }
     return listing;
 }
 
-Listing devices_that_passed(const Verification& verification) {
+Listing devices_of(const Driver& driver) {
+    return mapped(driver.probe.platforms, [&](const Platform& platform) {
+        return Offering{supplier_of(&driver), platform.devices};
+    });
+}
+
+Listing devices_that_passed(const Facts& facts, const Verification& verification) {
     Listing listing;
     size_t left_of_platform = 0; // The tests come platform by platform.
     for (const DeviceTest& test : verification.tests) {
         if (left_of_platform == 0) {
-            listing.emplace_back();
-            left_of_platform = std::max<size_t>(test.platform.devices.size(), 1);
+            listing.push_back({supplier_of(test.driver ? &facts.drivers[*test.driver] : nullptr)});
+            left_of_platform =
+                std::max<size_t>(count_where(test.platform.devices,
+                                             [&](const Device& d) { return d.is_of_type(test.task.device_type); }),
+                                 1);
         }
         --left_of_platform;
         if (test.probe.kernels_passed())
@@ -123,7 +151,7 @@ bool is_met(const Requirement& requirement, const Listing& listing) {
 Finding describe_unmet(const Facts& facts, const Requirement& requirement, const Listing& listing,
                        const Findings& of_scan) {
     std::vector<Device> devices;
-    for (const Platform& platform : listing)
+    for (const Offering& platform : listing)
         append(devices, platform.devices);
     const size_t count = count_meeting(requirement, listing);
     const std::string terms = listed(mapped(requirement.terms, [](const Term& term) { return term.spelling; }));
@@ -135,9 +163,12 @@ Finding describe_unmet(const Facts& facts, const Requirement& requirement, const
                     {},
                     requirement.count == 1 ? found : format("count>={} fails: {}", requirement.count, found)};
     Strings lines;
-    for (const Device& device : devices)
-        if (const Term* term = lines.size() < most_devices_explained ? first_unmet(requirement, device) : nullptr)
-            add_once(lines, shortfall(device, *term));
+    for (const auto& [supplier, offered] : listing)
+        for (const Device& device : offered)
+            if (const Term* term =
+                    lines.size() < most_devices_explained ? first_unmet(requirement, device, supplier) : nullptr)
+                add_once(lines,
+                         format("{} fails {}: {}", device.name(), term->spelling, shortfall(device, supplier, *term)));
     finding.details = mapped(lines, evidence);
     const size_t details_before = finding.details.size();
     finding.remedy = {{"shows what each device has", doctor_command(facts, {"devices", "-v"})}};

@@ -7,11 +7,19 @@
 
 namespace icd {
 
-using Listing = std::vector<Platform>;
+/// The devices of one platform.
+struct Offering {
+    Supplier supplier;
+    std::vector<Device> devices = {};
+};
+
+using Listing = std::vector<Offering>;
+
+Listing devices_of(const Driver& driver);
 
 /// What the default loader offers, less the devices that failed their kernel.
 Listing offered_devices(const Facts& facts);
-Listing devices_that_passed(const Verification& verification);
+Listing devices_that_passed(const Facts& facts, const Verification& verification);
 
 bool is_met(const Requirement& requirement, const Listing& listing);
 

@@ -99,6 +99,7 @@ bool has_gaps(const Facts& facts, const Verification& verification) {
 Findings judge_verification(const Facts& facts, const Verification& verification, double min_bandwidth,
                             bool is_of_all_devices) {
     Findings findings = judge_kernels(facts, verification, min_bandwidth);
+    append(findings, judge_speeds(verification));
     if (has_gaps(facts, verification))
         append(findings, explain_gaps(facts, verification));
     if (is_of_all_devices && facts.probed)

@@ -30,22 +30,28 @@ void judge_own_loader(const Facts& facts, const Program& program, Findings& find
     const Loader* own = default_loader(facts);
     const Loader* systems =
         first_where(facts.loaders, [](const Loader& l) { return l.found_by.is_usual() && !l.cygwin; });
-    if (!own || !systems || own == systems || own->cygwin || program.has_built_in_loader || !systems->probe.works())
+    if (!own || !systems || own == systems || own->cygwin || program.has_built_in_loader ||
+        !program.loader_failures.empty() || !systems->probe.works())
         return;
     Probe lost;
+    bool is_by_an_adapter = false;
     for (const Driver& driver : facts.drivers) {
         // A loader that was not run is known to miss only what the run, or its own strings, show.
         const bool is_missed = program.run && own->probe.ending == Probe::NotRun
                                    ? !has(program.run->loaded_drivers, driver.real_path)
                                    : !loader_offers(facts, *own, driver);
-        if (is_missed && driver.probe.works() && loader_offers(facts, *systems, driver))
+        if (is_missed && driver.probe.works() && loader_offers(facts, *systems, driver)) {
             append(lost.platforms, driver.probe.platforms);
+            is_by_an_adapter = is_by_an_adapter || !driver.origin.package.empty();
+        }
     }
     if (lost.platforms.empty())
         return;
     Finding finding = describe_copy(
         facts, program, {own->path(), own->library.version, systems->path(), systems->library.version}, lost);
-    if (!own->traits().reads_adapters)
+    if (!own->library.is_binary())
+        finding.details.insert(finding.details.end() - 1, {"That copy is damaged, or is no DLL."});
+    else if (!own->traits().reads_adapters && is_by_an_adapter)
         finding.details.insert(
             finding.details.end() - 1,
             {"That copy is too old to read the adapters' keys, where today's drivers are registered."});

@@ -197,6 +197,8 @@ Application inspect_application(const SystemView& view) {
         found.loader = view.find("OpenCL.dll");
         return found;
     }
+    if (view.host.windows && ends_with(lower(path), ".exe"))
+        found.program.missing = view.linker->dependencies(path).missing;
     if (const std::string prefix = view.host.windows ? view.prefix_holding(found.loader.path) : ""; !prefix.empty())
         for (const std::string& entry : view.disk.expand(join_path(prefix, R"(Library\etc\OpenCL\vendors\*.icd)")))
             found.program.activated_drivers.push_back(replace_all(trim(view.disk.text(entry)), "/", "\\"));

@@ -85,7 +85,9 @@ private:
             return spellable && is_windows_path(name) ? classify(disk_, normalized(name)) : best;
         for (const std::string& directory : search_order(folder, architecture, scope)) {
             Library library = classify(disk_, join_path(directory, contains(name, ".") ? name : name + ".dll"));
-            if (library.architecture == architecture)
+            // Windows passes over a file of another architecture, but stops at one that is no DLL.
+            if (library.architecture == architecture || library.kind == Library::NotALibrary ||
+                library.kind == Library::Damaged)
                 return library;
             if (best.kind == Library::Missing && library.kind != Library::Missing)
                 best = library;

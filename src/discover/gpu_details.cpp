@@ -4,6 +4,33 @@
 #include "knowledge/gpu_makers.h"
 
 namespace icd {
+namespace {
+
+std::map<std::string, uint64_t> kfd_properties(const Disk& disk, const std::string& folder) {
+    std::map<std::string, uint64_t> properties;
+    const Strings fields = words(disk.text(folder + "/properties"));
+    for (size_t i = 0; i + 1 < fields.size(); i += 2)
+        properties[fields[i]] = parse_number(fields[i + 1]).value_or(0);
+    return properties;
+}
+
+/// KFD does not name the kind of memory. Zero unless the generation's cards of that width all have the same kind.
+uint64_t transfers_per_clock(unsigned gfx_target, uint64_t width) {
+    constexpr uint64_t hbm = 2;
+    constexpr uint64_t gddr5 = 4;
+    constexpr uint64_t gddr6 = 16;
+    if (width >= 1024)
+        return has(std::vector{80003U, 90000U, 90006U, 90008U, 90010U}, gfx_target) ? hbm : 0;
+    if (gfx_target == 80003)
+        return gddr5;
+    return has(std::vector{100100U, 100102U, 100300U, 100301U, 100302U, 100304U, 110000U, 110001U, 110002U, 120000U,
+                           120001U},
+               gfx_target)
+               ? gddr6
+               : 0;
+}
+
+} // namespace
 
 void read_kfd_node(const Disk& disk, Gpu& gpu) {
     Strings nodes = disk.expand("/sys/class/kfd/kfd/topology/nodes/*");
@@ -11,11 +38,8 @@ void read_kfd_node(const Disk& disk, Gpu& gpu) {
     size_t index = 0;
     bool all_were_read = !nodes.empty();
     for (const std::string& node : nodes) {
-        std::map<std::string, uint64_t> properties;
-        const Strings fields = words(disk.text(node + "/properties"));
-        for (size_t i = 0; i + 1 < fields.size(); i += 2)
-            properties[fields[i]] = parse_number(fields[i + 1]).value_or(0);
-        all_were_read = all_were_read && !fields.empty(); // A control group hides the GPUs that it refuses.
+        auto properties = kfd_properties(disk, node);
+        all_were_read = all_were_read && !properties.empty(); // A control group hides the GPUs that it refuses.
         if (properties["simd_count"] == 0)
             continue;
         const uint64_t place = properties["location_id"];
@@ -24,6 +48,10 @@ void read_kfd_node(const Disk& disk, Gpu& gpu) {
             !gpu.kfd_index) {
             gpu.kfd_index = index;
             gpu.gfx_target = static_cast<unsigned>(properties["gfx_target_version"]);
+            auto bank = kfd_properties(disk, node + "/mem_banks/0");
+            gpu.memory_gbps = 1e-3 / 8 *
+                              static_cast<double>(bank["mem_clk_max"] * bank["width"] *
+                                                  transfers_per_clock(gpu.gfx_target, bank["width"]));
         }
         ++index;
     }

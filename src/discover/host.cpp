@@ -71,6 +71,8 @@ Host describe_host(const Disk& disk) {
     Host host;
     host.windows = disk.is_windows();
     host.offline = disk.is_image();
+    host.is_container_image = host.offline && !host.windows && disk.expand("/lib/modules/*").empty() &&
+                              disk.expand("/usr/lib/modules/*").empty();
     host.cygwin = !host.offline && os::family() == os::Family::Cygwin;
     host.architecture = host.offline ? architecture_of_image(disk) : own_architecture();
     host.host_name = os::host_name();

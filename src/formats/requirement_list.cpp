@@ -1,6 +1,7 @@
 #include "formats/requirement_list.h"
 
 #include "base/errors.h"
+#include "base/ranges.h"
 
 #include <CL/cl.h>
 
@@ -20,6 +21,10 @@ std::optional<Term> parse_term(const std::string& term, const std::string& name,
     if (const Strings parts = split(least, '.');
         name == "opencl" && parts.size() <= 2 && parse_number(parts.front()) && parse_number(parts.back()))
         return Term{Term::Version, term, parts.size() == 1 ? least + ".0" : least};
+    if (starts_with(term, "driver=") && term != "driver=")
+        return Term{Term::Driver, term, term.substr(term.find('=') + 1)};
+    if (name == "release" && !any_of(split(least, '.'), [](const std::string& part) { return !parse_number(part); }))
+        return Term{Term::Release, term, least};
     if (const auto bytes = name == "memory" ? parse_size(least) : std::nullopt)
         return Term{Term::Memory, term, "", *bytes};
     return std::nullopt;
@@ -35,14 +40,15 @@ Requirement parse_requirement(std::string_view list) {
         const std::string name = term.substr(0, sign);
         const std::string least = sign == std::string::npos ? "" : term.substr(sign + 2);
         if (const uint64_t count = name == "count" ? parse_number(least).value_or(0) : 0; count > 0)
-            requirement.count = count;
+            requirement.count = std::max(requirement.count, count);
         else if (const auto parsed = parse_term(term, name, least))
             requirement.terms.push_back(*parsed);
         else
             throw UsageError(
                 format("--require has no term '{}'. The terms are gpu, cpu, accelerator, fp64, fp16, images, an "
                        "extension's name, "
-                       "opencl>=2.0, memory>=8G and count>=8. Put the list in quotes, or the shell takes the >.",
+                       "opencl>=2.0, memory>=8G, count>=8, driver=nvidia and release>=550. Put the list in quotes, or "
+                       "the shell takes the >.",
                        typed));
     }
     return requirement;

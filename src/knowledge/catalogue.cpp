@@ -488,6 +488,16 @@ const std::vector<CatalogueRow>& catalogue() {
          .causes =
              "Windows looks in the program's folder first. An OpenCL.dll from before 2017 cannot find today's drivers.",
          .remedy = "Rename the program's copy, or update the package that brings it."},
+        {.code = Code::DeviceSlow,
+         .name = "device-slow",
+         .title = "A GPU is far slower than its memory or its link allows",
+         .severity = "warning",
+         .meaning = "verify read at less than 60% of the limit that the memory's clock and width give. Or, with "
+                    "--transfers, the "
+                    "PCIe link has a quarter of its lanes or fewer.",
+         .causes = "Heat, a power limit or a clock setting throttles it; other processes share it; it sits in a narrow "
+                   "slot or riser.",
+         .remedy = "Measure it again when it is idle, and check its cooling, power cables and slot."},
         {.code = Code::DeviceTypeMissing,
          .name = "device-type-missing",
          .title = "The program asks for a type of device that is not here",

@@ -20,6 +20,7 @@ const std::vector<Vendor>& vendors() {
          .device_variable = "CUDA_VISIBLE_DEVICES",
          .cache_variable = "CUDA_CACHE_PATH",
          .reported_variables = {"NVIDIA_DRIVER_CAPABILITIES"},
+         .mounted_as = "libnvidia-opencl.so.1",
          .release_is_in_name = true,
          .download = "nvidia.com/drivers",
          .branch_packages = {{.distribution = "ubuntu", .until = "22.04", .name = "nvidia-driver-390", .offers = "390"},

@@ -46,6 +46,7 @@ struct Vendor {
     Environment debug_settings = {}; ///< Make it say why it fails.
     Strings reported_variables = {}; ///< Others that a report should show.
 
+    std::string_view mounted_as = {};   ///< Its maker's container runtime mounts it under this name, but adds no entry.
     bool is_last_resort = false;        ///< It needs only a processor, so it is advised where nothing else works.
     std::string_view release_file = {}; ///< In a folder above the library.
     bool release_is_in_name = false;

@@ -37,7 +37,8 @@ struct Request {
 struct Host {
     bool windows = false;
     bool cygwin = false;
-    bool offline = false; ///< An image, in which nothing is run.
+    bool offline = false;            ///< An image, in which nothing is run.
+    bool is_container_image = false; ///< One with no kernel of its own.
     std::string architecture;
     std::string name; ///< Of the system, such as "Debian GNU/Linux 12".
     std::string host_name;
@@ -129,6 +130,7 @@ struct Facts {
     bool probed = false;
     std::vector<DeviceTest> tests;              ///< The one small kernel, on each device in service.
     std::map<std::string, FileOwner> owners;    ///< By path or bare name. Asked only of what a finding may name.
+    Strings ownerless;                          ///< The files of which the package manager was asked, and knew nothing.
     std::map<std::string, PackageOffer> offers; ///< Asked only of what a finding advises.
     std::map<std::string, FileSearch> searches; ///< By path or bare name.
 };

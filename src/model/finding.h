@@ -58,6 +58,7 @@ enum class Code {
     CacheUnusable,
     ProgramLacksLoader,
     WrongDll,
+    DeviceSlow,
     DeviceTypeMissing,
     WrongPlatform,
     DeviceLacksFeature,
@@ -143,6 +144,7 @@ struct Finding {
     std::vector<Repair> repairs = {};    ///< What `fix` does that cures it.
     Strings further_evidence = {};       ///< For -v and JSON.
     std::vector<LossRecord> losses = {}; ///< Those that it explains.
+    bool is_ignored = false;             ///< By --ignore, which has made it a note.
 };
 
 using Findings = std::vector<Finding>;

@@ -38,6 +38,7 @@ struct Gpu {
     unsigned problem = 0;   ///< Device Manager's code.
     std::string compatible; ///< In the device tree.
     unsigned gfx_target = 0;
+    double memory_gbps = 0;          ///< Its memory's limit, where KFD gives the clock and the width.
     std::optional<size_t> kfd_index; ///< Among the GPUs that AMD's compute interface lists.
     bool missing_from_kfd = false;
     bool has_small_bar = false;

@@ -13,7 +13,8 @@ struct KernelTask {
     uint64_t repeats = 0;
     bool transfers = false;
     bool build_only = false;
-    bool tiny = false; ///< Only the one small kernel that scan runs.
+    bool tiny = false;        ///< Only the one small kernel that scan runs.
+    uint64_t device_type = 0; ///< Devices of other types are not tested. Zero for all.
 };
 
 /// Its size is for a device without a compiler, which gets a checked copy in place of the kernel.

@@ -33,6 +33,10 @@ bool Device::is_cpu() const {
     return (number("CL_DEVICE_TYPE") & CL_DEVICE_TYPE_CPU) != 0;
 }
 
+bool Device::is_of_type(uint64_t type) const {
+    return type == 0 || ((number("CL_DEVICE_TYPE") & type) != 0 && (type == CL_DEVICE_TYPE_CPU || !is_cpu()));
+}
+
 bool Device::is_gpu() const {
     return !is_cpu() && (number("CL_DEVICE_TYPE") & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR)) != 0;
 }

@@ -30,12 +30,15 @@ struct Device {
     bool is_cpu() const;
     /// Simulators claim every type at once, and do not count.
     bool is_gpu() const;
+    /// Likewise. Every device is of the type zero.
+    bool is_of_type(uint64_t type) const;
 };
 
 struct Platform {
     std::string name;
     std::string version;
-    std::string origin; ///< The file that holds its dispatch table, which tells two copies of a driver apart.
+    std::string
+        origin; ///< The file that holds its dispatch table or its code, which tells two copies of a driver apart.
     int device_error = 0;
     std::vector<Device> devices;
 };

@@ -1,13 +1,12 @@
 #include "model/program.h"
 
-#include "base/paths.h"
 #include "base/ranges.h"
 
 namespace icd {
 
 bool ProgramRun::died_of_a_fault() const {
     const auto is_a_fault = [](const std::string& name) {
-        return has(words("SIGSEGV SIGABRT SIGBUS SIGILL SIGFPE SIGSYS SIGTRAP"), name) || matches(name, "* 0x????????");
+        return has(words("SIGSEGV SIGABRT SIGBUS SIGILL SIGFPE SIGSYS SIGTRAP"), name) || contains(name, " 0x");
     };
     if (own_status || !own_signal.empty())
         return is_a_fault(own_signal);

@@ -71,7 +71,7 @@ struct ProgramRun {
     bool lost_its_entries = false;    ///< Their directory was removed before it could be examined.
     std::vector<Unwatched> unwatched;
 
-    bool sees_calls = true; ///< False in a snapshot from Windows that release 1.0 saved.
+    bool sees_calls = true; ///< False on Windows where OpenCL had started before the watcher.
     Strings loaded_drivers;
     Strings declined_drivers; ///< Those of them that listed no platform.
     std::vector<FailedLoad> failed_loads;
@@ -108,7 +108,7 @@ struct Program {
     std::string loader;
     bool has_built_in_loader = false;
     std::vector<FailedLoad> loader_failures; ///< Of the names that it tried, where none served.
-    std::vector<MissingDependency> missing;  ///< On Windows, what kept it from starting.
+    std::vector<MissingDependency> missing;  ///< On Windows, what kept it from starting, or from going on.
     std::string other_architecture;          ///< Set for a 32-bit program on Windows, which is judged by files alone.
     Strings activated_drivers; ///< Those that its conda environment on Windows offers only once it is activated.
     Strings marks;             ///< Those of its row's that its files hold. They tell which switches this release has.

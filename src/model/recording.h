@@ -47,12 +47,18 @@ struct MemoryHolder {
     std::string name = {};
 };
 
+enum class Throttle { Power, Heat, Hardware, ClockSetting };
+
 struct GpuMemory {
     uint64_t total = 0;
     uint64_t used = 0;
     std::vector<MemoryHolder> holders = {}; ///< The largest first.
 
     bool is_exclusive = false; ///< The GPU admits one process at a time.
+    double peak_gbps = 0; ///< From the memory's highest clock and its width. Zero where the system does not give both.
+    std::vector<Throttle> throttles = {};
+    unsigned lanes = 0;      ///< Of its PCIe link now,
+    unsigned most_lanes = 0; ///< and at best.
 
     bool is_full() const { return total > 0 && used > total / 10 * 9; }
     /// A container is not told who holds an exclusive GPU, but it sees their memory.

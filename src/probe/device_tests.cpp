@@ -89,11 +89,13 @@ std::vector<DeviceTest> measure_devices(const Facts& facts, DeviceTest first) {
     const bool are_all_addressed =
         !any_of(tests, [](const DeviceTest& t) { return t.device.is_gpu() && t.device.pci_address.empty(); });
     std::map<std::string, std::vector<DeviceTest*>> lanes;
-    for (size_t i = 1; i < tests.size(); ++i)
-        lanes[are_all_addressed ? lane_for_measuring(tests[i]) : ""].push_back(&tests[i]);
+    erase_where(tests, [](const DeviceTest& test) { return !test.device.is_of_type(test.task.device_type); });
+    for (DeviceTest& test : tests)
+        if (test.task.device == 0)
+            test.probe = listing;
+        else
+            lanes[are_all_addressed ? lane_for_measuring(test) : ""].push_back(&test);
     run_lanes(facts, lanes);
-    if (!tests.empty())
-        tests.front().probe = listing;
     return tests;
 }
 
@@ -175,7 +177,7 @@ Verification verify_drivers(Facts& facts, const std::vector<const Driver*>& driv
         std::vector<DeviceTest> tests;
         if (!JobMaker(facts).restraint_on(*driver))
             tests = measure_devices(facts, {.driver = index_of(facts, *driver), .task = task});
-        if (tests.empty())
+        if (tests.empty() && task.device_type == 0) // Otherwise the requirement speaks of it.
             verification.deviceless.push_back(index_of(facts, *driver));
         append(verification.tests, tests);
     }

@@ -5,6 +5,9 @@
 #include "discover/disk.h"
 #include "knowledge/gpu_makers.h"
 #include "os/read_failures.h"
+#include "probe/job_maker.h"
+#include "probe/trials.h"
+#include "query/gpus.h"
 
 #include <array>
 
@@ -71,6 +74,14 @@ std::optional<GpuMemory> find_gpu_memory(const Facts& facts, const Job& job, con
             held += user.bytes;
         memory = GpuMemory{counter("total").value_or(device.number("CL_DEVICE_GLOBAL_MEM_SIZE")),
                            counter("used").value_or(held)};
+        memory->peak_gbps = gpu.memory_gbps;
+        const auto lanes = [&](const char* which) {
+            return static_cast<unsigned>(
+                parse_number(disk.text(format("/sys/bus/pci/devices/{}/{}_link_width", gpu.address, which)))
+                    .value_or(0));
+        };
+        memory->lanes = lanes("current");
+        memory->most_lanes = lanes("max");
     }
     if (!memory)
         return std::nullopt;
@@ -79,6 +90,30 @@ std::optional<GpuMemory> find_gpu_memory(const Facts& facts, const Job& job, con
                      [](const MemoryHolder& a, const MemoryHolder& b) { return a.bytes > b.bytes; });
     memory->holders.resize(std::min(memory->holders.size(), most_holders));
     return memory;
+}
+
+Verification with_memory_limits(const Facts& facts, const std::function<Verification()>& measure) {
+    const Facts at_first = facts; // Measuring may add to them.
+    const auto ask = [&](const Gpu& gpu) { return find_gpu_memory(at_first, JobMaker(at_first).plain_job(), gpu, {}); };
+    std::map<std::string, std::optional<GpuMemory>> memories;
+    Verification verification;
+    run_side_by_side({[&] { verification = measure(); },
+                      [&] {
+                          for (const Gpu& gpu : at_first.hardware.gpus)
+                              do_if_possible("ask for a memory's limit", [&] { memories[gpu.address] = ask(gpu); });
+                      }});
+    for (DeviceTest& test : verification.tests) {
+        const Gpu* gpu =
+            test.device.number("CL_DEVICE_HOST_UNIFIED_MEMORY") == 0 ? gpu_of(facts, test.device) : nullptr;
+        test.memory = gpu ? memories[gpu->address] : std::nullopt;
+        if (test.is_far_below_limit()) { // Now that our own probe has gone, the rest are other people's.
+            test.memory = ask(*gpu);
+        } else if (test.memory) {
+            test.memory->holders.clear();
+            test.memory->throttles.clear();
+        }
+    }
+    return verification;
 }
 
 } // namespace icd

@@ -65,6 +65,8 @@ void ask_for_owner(Facts& facts, const std::string& file) {
         }
     if (const std::string package = package_in(answer_of(facts, manager.supplier, file)); !package.empty())
         facts.owners[file] = {package};
+    else if (!manager.owner.empty() && !os::find_program(manager.owner.front(), os::system_program_path).empty())
+        add_once(facts.ownerless, file);
 }
 
 void ask_about_dead_entries(Facts& facts) {

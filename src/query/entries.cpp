@@ -1,6 +1,7 @@
 #include "query/entries.h"
 
 #include "base/ranges.h"
+#include "knowledge/vendors.h"
 
 namespace icd {
 
@@ -58,6 +59,12 @@ const Entry* registration_of(const Facts& facts, const Driver& driver) {
         by_variable = by_variable ? by_variable : found;
     }
     return by_variable;
+}
+
+const Vendor* mounted_at_start(const Facts& facts, const std::string& library) {
+    return first_where(vendors(), [&](const Vendor& vendor) {
+        return facts.host.is_container_image && !library.empty() && vendor.mounted_as == library;
+    });
 }
 
 } // namespace icd

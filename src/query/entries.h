@@ -17,4 +17,7 @@ bool is_meant_for(const Entry& entry, const Driver& driver);
 /// The first entry in service that is meant for this driver, in any place that a loader reads.
 const Entry* registration_of(const Facts& facts, const Driver& driver);
 
+/// The vendor whose container runtime will mount this library, where a container's image is examined.
+const Vendor* mounted_at_start(const Facts& facts, const std::string& library);
+
 } // namespace icd

@@ -94,6 +94,9 @@ std::string tally(const Findings& findings) {
     for (const Severity severity : {Severity::Error, Severity::Warning})
         if (const size_t count = count_of(findings, severity); count > 0)
             text += ", " + counted(count, name_of(severity));
+    if (const size_t ignored = count_where(findings, [](const Finding& finding) { return finding.is_ignored; });
+        ignored > 0)
+        text += format(", {} ignored", ignored);
     return text;
 }
 

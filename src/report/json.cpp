@@ -213,6 +213,8 @@ Json test_json(const Facts& facts, const DeviceTest& test, double min_bandwidth)
                  {"remarks", remarks_on(measurement)},
                  {"bandwidth_gbps", Json::object()},
                  {"passes", Json::object()}});
+    if (const auto share = test.share_of_limit(); share && test.memory)
+        json.update({{"limit_gbps", test.memory->peak_gbps}, {"share_of_limit", *share}});
     for (const Rate& rate : measurement.rates) {
         const std::string name = format("{}{}", name_of(rate.operation), rate.pinned ? "_pinned" : "");
         json[is_transfer(rate) ? "transfer_gbps" : "bandwidth_gbps"][name] = rate.median;
@@ -334,6 +336,20 @@ std::string isolate_json(const std::vector<const Driver*>& drivers, const Enviro
     for (const auto& [name, value] : selection)
         environment[name] = value ? Json(*value) : Json();
     return document("isolate", {{"drivers", ids_of(drivers)}, {"environment", environment}}, {});
+}
+
+std::string runs_json(const std::vector<IsolatedRun>& runs) {
+    Json body{{"runs", Json::array()}, {"skipped", Json::array()}};
+    for (const IsolatedRun& run : runs)
+        if (run.outcome == IsolatedRun::Skipped)
+            body["skipped"].push_back({{"driver", run.driver}, {"reason", run.reason}});
+        else
+            body["runs"].push_back({{"driver", run.driver},
+                                    {"ok", run.outcome == IsolatedRun::Passed},
+                                    {"seconds", run.seconds},
+                                    {"status", run.status ? Json(*run.status) : Json()},
+                                    {"reason", text_or_null(run.reason)}});
+    return document("isolate", body, {});
 }
 
 std::string explain_json(const std::vector<CatalogueRow>& rows) {

@@ -6,6 +6,7 @@
 #include "model/comparison.h"
 #include "model/edit.h"
 #include "model/examination.h"
+#include "model/isolated_run.h"
 #include "model/sdk.h"
 #include "model/verification.h"
 #include "report/devices_text.h"
@@ -39,5 +40,7 @@ std::string error_json(std::string_view command, const std::string& message);
 
 /// A c_cpp_properties.json.
 std::string as_vscode(const Sdk& sdk);
+
+std::string runs_json(const std::vector<IsolatedRun>& runs);
 
 } // namespace icd

@@ -46,15 +46,20 @@ Page devices_page(const Style& style, const Facts& facts) {
                 ? format("{} {}", owner->second.package, owner->second.version)
                 : trim(format("{} {}", file_name(driver.origin.package), driver.origin.package_version));
         if (driver.probe.works() || (driver.native && registration_of(facts, driver)))
-            page.line({format("{}: {}{}", driver.id, package.empty() ? "in no package" : "package " + package,
+            page.line({format("{}: {}{}", driver.id,
+                              !package.empty()                         ? "package " + package
+                              : has(facts.ownerless, driver.real_path) ? "in no package"
+                                                                       : "package not looked up",
                               driver.origin.release.empty() ? "" : ", release " + driver.origin.release)});
         for (const Platform& platform : driver.probe.platforms)
             for (const Device& device : platform.devices)
-                page.line(
-                    {format("  {}: {}, OpenCL {}, {}fp64, {}images, {}, driver {}", device.name(),
-                            join(type_names(device.number("CL_DEVICE_TYPE")), " and "), device.version(),
-                            device.has_fp64() ? "" : "no ", device.has_images() ? "" : "no ",
-                            byte_size(device.number("CL_DEVICE_GLOBAL_MEM_SIZE")), device.text("CL_DRIVER_VERSION"))});
+                page.line({format("  {}: {}, OpenCL {}, {}fp64, {}images, {}, driver {}", device.name(),
+                                  join(type_names(device.number("CL_DEVICE_TYPE")), " and "), device.version(),
+                                  device.has_fp64() ? "" : "no ", device.has_images() ? "" : "no ",
+                                  device.text("CL_DEVICE_GLOBAL_MEM_SIZE").empty()
+                                      ? "memory not known"
+                                      : byte_size(device.number("CL_DEVICE_GLOBAL_MEM_SIZE")),
+                                  device.text("CL_DRIVER_VERSION"))});
     }
     return page;
 }

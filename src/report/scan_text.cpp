@@ -281,7 +281,7 @@ void show_inventory(Page& page, const Facts& facts, const Findings& findings) {
     }
 }
 
-void show_verdict(Page& page, const Facts& facts, const Findings& findings) {
+std::string verdict_on(const Facts& facts, const Findings& findings) {
     std::map<DeviceState, size_t> counts;
     for (const DeviceOnOffer& offered : devices_on_offer(facts))
         ++counts[offered.state];
@@ -303,8 +303,14 @@ void show_verdict(Page& page, const Facts& facts, const Findings& findings) {
         verdict += ", no problems";
     if (facts.service && !unexamined_confinement(facts).empty())
         verdict += format("; {} was not fully examined", facts.service->name);
+    return verdict + ".";
+}
+
+void show_verdict(Page& page, const Facts& facts, const Findings& findings) {
+    const size_t listed_only =
+        count_where(devices_on_offer(facts), [](const DeviceOnOffer& d) { return d.state == DeviceState::Listed; });
     page.blank_line();
-    page.paragraph({{verdict + ".", ink_of(findings)}, listed_only > 0 ? " " : ""},
+    page.paragraph({{verdict_on(facts, findings), ink_of(findings)}, listed_only > 0 ? " " : ""},
                    listed_only > 0 ? format("No kernel was run on {}.", listed_only == 1 ? "it" : "them") : "", 0);
 }
 

@@ -20,4 +20,7 @@ std::vector<const Driver*> drivers_seen(const Facts& facts, const Loader& loader
 /// Those that the loader gets through a bridge.
 std::vector<const Driver*> drivers_bridged(const Facts& facts, const Loader& loader);
 
+/// Its first sentence.
+std::string verdict_on(const Facts& facts, const Findings& findings);
+
 } // namespace icd

@@ -39,7 +39,7 @@ std::string outcome_of(const Facts& facts, const Program& program, const Program
     if (!run.kernels.empty())
         return "ran its kernels on " + uses_phrase(facts, run.kernels);
     if (!run.sees_calls)
-        return format("loaded {}; on Windows its calls are not seen", drivers_phrase(facts, run));
+        return format("loaded {} before it could be watched, so its calls were not seen", drivers_phrase(facts, run));
     if (!run.contexts.empty())
         return format("opened {}, and {}ran no kernel", uses_phrase(facts, run.contexts),
                       run.was_forked ? "its forked child " : "");

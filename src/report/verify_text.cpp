@@ -78,6 +78,9 @@ void show_measurements(Page& page, const Facts& facts, const Verification& verif
         if (!test.probe.kernels_passed())
             continue;
         show_rates(page, measurement, false);
+        if (const auto share = test.share_of_limit(); share && test.memory)
+            page.line({format("    Reading reaches {:.0f}% of the memory's limit, {:.0f} GB/s.", 100 * *share,
+                              test.memory->peak_gbps)});
         show_method(page, measurement);
         if (!any_of(measurement.rates, is_transfer))
             continue;

@@ -75,8 +75,8 @@ STORED_FIELDS(PathVariable, (Public)name, (Path)value, names, source, flaws, (Pa
 
 STORED_FIELDS(Gpu, (Label)name, (Public)maker, (Public)address, pci_vendor, pci_device, (Public)module,
               (Public)module_version, helper_module_loaded, (Public)link, awaits_restart, users_can_make_nodes, nodes,
-              problem, (Public)compatible, gfx_target, kfd_index, missing_from_kfd, has_small_bar, lacks_module_file,
-              has_idle_module);
+              problem, (Public)compatible, gfx_target, memory_gbps, kfd_index, missing_from_kfd, has_small_bar,
+              lacks_module_file, has_idle_module);
 STORED_FIELDS(Confinement, (Label)label, is_apparmor, call_filters, most_tasks, most_memory);
 STORED_FIELDS(Hardware, gpus, (Public)sandbox, wsl, (Public)makers_without_opencl_in_wsl, selinux_enforcing,
               secure_boot, wsl_lacks_gpu_node, (Public)unmounted, (Path)nodes_before_probes, (Path)nodes_made_by_probes,
@@ -85,7 +85,7 @@ STORED_FIELDS(Hardware, gpus, (Public)sandbox, wsl, (Public)makers_without_openc
 STORED_FIELDS(Request, (Path)search, search_only, (File)app, (Path)root, (Path)hardware_root, (Path)vendors_dir,
               (Path)state_dir, (Path)cygwin_roots, (Path)drivers, (Path)candidates, (Path)disable, timeout, bridge,
               quick, (User)user, (Public)process_id, (File)unit, (Label)security_label);
-STORED_FIELDS(Host, windows, cygwin, offline, (Public)architecture, (Label)name, (Machine)host_name,
+STORED_FIELDS(Host, windows, cygwin, offline, is_container_image, (Public)architecture, (Label)name, (Machine)host_name,
               (Public)distribution, (Public)release, (Label)kernel, (Public)variant, (Public)module_builder,
               (Public)shell, (Public)session, (File)program, (File)program_for_sudo);
 STORED_FIELDS(Process, user, groups, elevated, caller, lowered_from, (Public, Variable)environment, limits, hard_limits,
@@ -120,11 +120,11 @@ STORED_FIELDS(FileOwner, (Label)package, (Public)version, was_removed);
 STORED_FIELDS(PackageOffer, exists, (Label)removes, brings_a_module);
 STORED_FIELDS(FileSearch, (Path)first_missing, (File)copies, (File)siblings);
 STORED_FIELDS(DeviceTest, platform, device, probe, driver, conflict, task, loader, ran_as_caller, is_in_own_cache,
-              passed_on_retry, experiments);
+              passed_on_retry, experiments, memory);
 STORED_FIELDS(Facts, request, host, process, program, service, hardware, loaders, sources, drivers, variables,
               (Public, Path)variable_origins, foreign_loaders, broken_layers, dll_copies, (File)cpp_runtime,
-              (Path)searched, (Path)cut_short, read_failures, precautions, probed, tests, (Path)owners, (Public)offers,
-              (Path)searches);
+              (Path)searched, (Path)cut_short, read_failures, precautions, probed, tests, (Path)owners, (Path)ownerless,
+              (Public)offers, (Path)searches);
 
 STORED_FIELDS(Snapshot, (Public)release, (Public)time, redacted, facts, (Group)group_names, tests, deviceless,
               bypassed_loader, (User)people);

@@ -23,7 +23,7 @@ STORED_NAMES(Step::Kind, Starting, Loading, HandingOutEntryPoints, ListingPlatfo
              DescribingDevices, AnsweringProperty, CreatingContext, Building, FirstLaunch, Allocating, Running,
              Checking, Releasing, Exiting);
 STORED_FIELDS(Step, kind, operation, (Public)property);
-STORED_FIELDS(KernelTask, device, quick, buffer_bytes, repeats, transfers, build_only, tiny);
+STORED_FIELDS(KernelTask, device, quick, buffer_bytes, repeats, transfers, build_only, tiny, device_type);
 STORED_NAMES(Rate::Timer, Events, HostClock);
 STORED_FIELDS(Rate, operation, median, lowest, highest, bytes_counted, timer, pinned);
 STORED_NAMES(KernelFault::Kind, CallFailed, BuildFailed, WrongWord, WrongSum, WrongCheck);
@@ -45,7 +45,8 @@ STORED_FIELDS(LibraryRequest, (File)name, (File)requester, unloaded, mapped);
 STORED_FIELDS(FailedLoad, (File)name, (File)path, is_empty, missing, (Text)error, is_needed);
 STORED_FIELDS(NodeNumber, (Path)path, major_number, minor_number, (Label)belongs_to, right_major, mode, group);
 STORED_FIELDS(MemoryHolder, process, bytes, (Private)name);
-STORED_FIELDS(GpuMemory, total, used, holders, is_exclusive);
+STORED_NAMES(Throttle, Power, Heat, Hardware, ClockSetting);
+STORED_FIELDS(GpuMemory, total, used, holders, is_exclusive, peak_gbps, throttles, lanes, most_lanes);
 STORED_NAMES(Resource, AddressSpace, Processes, LockedMemory, OpenFiles, Data, Stack, FileSize);
 STORED_NAMES(DeviceNode::Access, Granted, Denied, Blocked);
 STORED_FIELDS(DeviceNode, (Path)path, exists, mode, group, (Label)group_name, access, caller_shut_out,

@@ -137,8 +137,15 @@ void read_story(const WatchRecord& record, uint64_t command, Story& story) {
     drop_loaders_own_requests(events);
     for (const WatchEvent& event : events) {
         take_call(event, story.run);
-        if (event.kind == Event::Setting) // A later moment replaces an earlier one.
+        // A later moment replaces an earlier one, in whatever order two threads wrote them.
+        if (event.kind == Event::Setting && (story.program.loader.empty() || !event.text(3).empty()))
             take_setting(record, event, story);
+        else if (event.kind == Event::DelayedLoadFailed && story.run.died_of_a_fault())
+            story.program.missing = {{{file_name(story.program.path), event.text(0)},
+                                      {event.text(1).empty() ? Lack::File : Lack::Function, event.text(1)},
+                                      "",
+                                      "",
+                                      {}}};
         else if (event.kind == Event::SoughtLoader)
             story.loader_requests.push_back({{event.text(0), event.text(1)}, event.number(2) != 0});
         else if (event.kind == Event::DriverDeclined)

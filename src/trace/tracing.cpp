@@ -49,6 +49,22 @@ void lower_rights_to_choosers(std::vector<Account> choosers, Story& story) {
             limit_on(resource, process.limits) = std::min(*hard, limit_on(resource, process.limits).value_or(*hard));
 }
 
+/// On Windows, a DLL that the program is linked to may start OpenCL before the watcher has come.
+void note_early_start(const SystemView& view, Story& story) {
+    std::string loader;
+    for (const std::string& path : story.process.libraries) {
+        const Library::Kind kind =
+            has_opencl_entry_point(view.disk, path) ? classify(view.disk, path).kind : Library::Other;
+        if (kind == Library::Driver)
+            story.run.loaded_drivers.push_back(path);
+        if (kind == Library::Loader && loader.empty())
+            loader = path;
+    }
+    story.run.sees_calls = story.run.loaded_drivers.empty();
+    if (!story.run.sees_calls && story.program.loader.empty())
+        story.program.loader = loader;
+}
+
 Story run_program(const SystemView& view, const Strings& words, const os::Attachment& attachment) {
     Story story{{}, {}, view.process};
     const os::Command command{words, {}};
@@ -69,6 +85,8 @@ Story run_program(const SystemView& view, const Strings& words, const os::Attach
 
     const WatchRecord record = session ? session->read() : WatchRecord();
     read_story(record, end.process, story);
+    if (view.host.windows && story.run.loaded_drivers.empty())
+        note_early_start(view, story);
     for (const std::string& library : story.later_libraries)
         add_once(story.process.libraries, library);
     if (view.host.cygwin) { // The record has Windows' spelling of both, and the probes need Cygwin's.

@@ -294,10 +294,12 @@ def old_loader_under_app(w):
 
 
 def own_copy_of_a_drivers_dll(w):
-    w.values(VENDORS, {w.driver(PROGRAMS + r"\Acme\acmecl.dll", "Acme", type="gpu", shy_of=APP + r"\inner.dll"): 0})
-    w.fixture("inner", PROGRAMS + r"\Acme\inner.dll")
+    """Only the program's copy brings inner.dll, which the driver cannot bear."""
+    w.values(VENDORS, {w.driver(PROGRAMS + r"\Acme\acmecl.dll", "Acme", type="gpu", shy_of="inner.dll"): 0})
+    w.fixture("layer", PROGRAMS + r"\Acme\helper.dll")
+    w.fixture("outer", APP + r"\helper.dll")
     w.fixture("inner", APP + r"\inner.dll")
-    return ["trace", "--json", "--", lister(w), "inner.dll"], "wrong-dll"
+    return ["trace", "--json", "--", lister(w), "helper.dll"], "wrong-dll"
 
 
 def unregistered_driver(w):
@@ -341,7 +343,42 @@ def test_a_loader_beside_icd_doctor_is_nobodys(w):
 
 def test_a_program_that_cannot_start_is_told_which_dll_it_lacks(w):
     program = w.put(APP + r"\player.exe", (WINDOWS_BUILD / "fixtures/lister.exe").read_bytes().replace(b"KERNEL32.dll", b"codec932.dll"))
-    assert "codec932.dll is missing" in w.json("trace", "--json", "--", program, status=1).only("error dependency-missing")
+    assert "codec932.dll, which is missing" in w.json("trace", "--json", "--", program, status=1).only("error dependency-missing")
+
+
+def test_a_program_is_left_as_it_would_be(w):
+    w.geforce_and_intel()
+    assert w.run("trace", lister(w), r"C:\windows\system32\version.dll").splitlines() == [NVIDIA, INTEL]
+    w.put(r"C:\tools\show.bat", "@echo %1\r\n")
+    assert w.wine(r"C:\tools\icd-doctor.exe", "isolate", "nvidia", "--", r"C:\tools\show", "x&y")[:2] == (0, '"x&y"\n')
+
+
+def compiled(w, name, source, *flags):
+    w.put(rf"{APP}\{name}.c", "#include <windows.h>\nint clGetPlatformIDs(), clFutureCall(), count;\n" + source)
+    subprocess.run(["x86_64-w64-mingw32-gcc", f"{name}.c", "-o", name, *flags], cwd=w.file(APP), check=True)
+    return rf"{APP}\{name}"
+
+
+def import_library(w, option):
+    w.put(APP + r"\cl.def", "LIBRARY OpenCL.dll\nEXPORTS\nclGetPlatformIDs\nclFutureCall\n")
+    subprocess.run(["x86_64-w64-mingw32-dlltool", "-d", "cl.def", option, "cl.a"], cwd=w.file(APP), check=True)
+    return "cl.a"
+
+
+def test_a_dll_that_starts_opencl_before_the_watcher_gets_no_blame(w):
+    w.geforce_and_intel()
+    compiled(w, "early.dll", "int DllMain() { if (!count) clGetPlatformIDs(0, 0, &count); return 1; } int found() { return count; }", "-shared", import_library(w, "-l"))
+    program = compiled(w, "early.exe", "int found(); int main() { return !found(); }", "early.dll")
+    status, _, said = w.attempt("trace", program)
+    assert status == 0 and "its calls were not seen" in said, said
+    status, _, said = w.attempt("isolate", "--each", "--", program)
+    assert status == 1 and "could not be kept" in said, said
+
+
+def test_a_delay_loaded_function_that_is_missing_is_named(w):
+    w.geforce_and_intel()
+    program = compiled(w, "late.exe", "int main() { clGetPlatformIDs(0, 0, &count); return clFutureCall(); }", import_library(w, "-y"))
+    assert "lacks clFutureCall" in w.json("trace", "--json", "--", program, status=1).only("error dependency-missing")
 
 
 def test_a_wheels_own_loader_and_an_unactivated_conda_environment(w):

@@ -28,8 +28,8 @@ bool builds(cl_platform_id platform, const char* source) {
 
 int main(int count, char** arguments) {
     const bool names_a_dll = count > 1 && std::strstr(arguments[1], ".dll");
-    if (names_a_dll)
-        LoadLibraryA(arguments[1]);
+    if (names_a_dll && !LoadLibraryA(arguments[1]))
+        return 2;
     void* address = reinterpret_cast<void*>(GetProcAddress(LoadLibraryW(L"OpenCL.dll"), "clGetPlatformIDs"));
     std::array<cl_platform_id, 8> platforms{};
     cl_uint found = 0;

@@ -266,9 +266,13 @@ void redirect_entry_points(int index, std::integer_sequence<int, Indices...> /*a
 } // namespace
 
 void watch_opencl_library(Module module, const char* path, const void* lookup_function) {
-    for (int i = 0; i < library_count; ++i)
+    for (int i = 0; i < library_count; ++i) {
         if (libraries[i].lookup.replacement == lookup_function)
             return;
+        if (reinterpret_cast<void*>(libraries[i].lookup.real) == lookup_function &&
+            equal(libraries[i].path, path)) // It was unloaded, and is back.
+            return redirect_entry_points(i, std::make_integer_sequence<int, most_libraries>());
+    }
     if (library_count == most_libraries)
         return;
     Watched& watched = libraries[library_count];

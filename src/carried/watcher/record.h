@@ -57,8 +57,9 @@ enum class Event : char {
     CallFailed = 'f',     ///< The call, the error, lines of NAME=value, a build's options and log, and a serial number.
     WentOn = 'g',         ///< A serial number. A launch succeeded after a failure.
 
-    Exited = 'e',  ///< The status, and whether the thread that exits is inside a call.
-    Reaped = 'E',  ///< The status and the signal, as its parent learned them. On Windows, an exception's name follows.
+    Exited = 'e', ///< The status, and whether the thread that exits is inside a call.
+    Reaped = 'E', ///< The status and the signal, as its parent learned them. On Windows, an exception's name follows.
+    DelayedLoadFailed = 'y', ///< On Windows, a delay-loaded DLL, and the function unless the DLL itself is missing.
     Handed = 'H',  ///< On Windows, a handle to this process that it has given icd-doctor, and whether it is Cygwin's.
     Faulted = 'X', ///< On Windows, the module that an exception came from, and a serial number.
 };

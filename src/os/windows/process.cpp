@@ -1,12 +1,16 @@
 #include "os/process.h"
 
+#include "base/escape.h"
+#include "base/ranges.h"
 #include "base/stopwatch.h"
 #include "os/system.h"
+#include "os/terminal.h"
 #include "os/win32/api.h"
 #include "os/win32/flavour.h"
 
 #include <atomic>
 #include <mutex>
+#include <utility>
 
 namespace icd::os {
 namespace {
@@ -18,8 +22,8 @@ std::atomic<bool> interruption{false};
 HANDLE child_results = nullptr;
 
 /// Quoted so that CommandLineToArgvW gives it back.
-std::string quoted_argument(const std::string& argument) {
-    if (!argument.empty() && argument.find_first_of(" \t\n\v\"") == std::string::npos)
+std::string quoted_argument(const std::string& argument, bool is_for_cmd) {
+    if (!argument.empty() && argument.find_first_of(is_for_cmd ? " \t\n\v\"&|<>^()" : " \t\n\v\"") == std::string::npos)
         return argument;
     std::string result = "\"";
     size_t backslashes = 0;
@@ -30,6 +34,16 @@ std::string quoted_argument(const std::string& argument) {
     return result.append(backslashes, '\\') + '"';
 }
 
+/// A shell finds `conda` as conda.bat, but CreateProcess adds only .exe.
+std::string with_batch_suffix(const std::string& program) {
+    const auto exists_as = [&](const wchar_t* suffix) {
+        return SearchPathW(nullptr, wide(program).c_str(), suffix, 0, nullptr, nullptr) > 0;
+    };
+    if (exists_as(L".exe"))
+        return program;
+    return program + (exists_as(L".bat") ? ".bat" : exists_as(L".cmd") ? ".cmd" : "");
+}
+
 struct Child {
     Handle job; ///< Closing it kills all that the child started.
     Handle process;
@@ -37,9 +51,11 @@ struct Child {
 };
 
 Child start(const Command& command, HANDLE input, HANDLE output, HANDLE error, DWORD flags) {
-    std::wstring line;
-    for (const std::string& argument : command.arguments)
-        line += wide((line.empty() ? "" : " ") + quoted_argument(argument));
+    Strings arguments = command.arguments;
+    arguments.front() = with_batch_suffix(arguments.front());
+    const bool is_batch = ends_with(lower(arguments.front()), ".bat") || ends_with(lower(arguments.front()), ".cmd");
+    std::wstring line =
+        wide(join(mapped(arguments, [&](const std::string& word) { return quoted_argument(word, is_batch); }), " "));
     std::wstring variables;
     for (const auto& [name, value] : command.variables())
         variables.append(wide(format("{}={}", name, value))) += L'\0';
@@ -104,14 +120,41 @@ Termination ended(const Child& child) {
     return end;
 }
 
-bool is_running(const Child& child, bool counts_all) {
-    if (WaitForSingleObject(child.process.get(), 20) == WAIT_TIMEOUT)
-        return true;
-    JOBOBJECT_BASIC_ACCOUNTING_INFORMATION job{};
-    QueryInformationJobObject(child.job.get(), JobObjectBasicAccountingInformation, &job, sizeof job, nullptr);
-    if (!counts_all || job.ActiveProcesses == 0 || interruption)
-        return false;
-    Sleep(20);
+/// The names of the programs in its job, less those that the system starts on a program's behalf.
+Strings programs_left(const Child& child) {
+    struct {
+        DWORD assigned, count;
+        std::array<ULONG_PTR, 256> ids;
+    } list{};
+    QueryInformationJobObject(child.job.get(), JobObjectBasicProcessIdList, &list, sizeof list, nullptr);
+    Strings names;
+    for (DWORD i = 0; i < list.count; ++i) {
+        const Handle process =
+            owned(OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, FALSE, static_cast<DWORD>(list.ids.at(i))));
+        std::array<wchar_t, 1024> path{};
+        if (DWORD length = path.size(); QueryFullProcessImageNameW(process.get(), 0, path.data(), &length))
+            add_once(names, file_name(narrow(path.data())));
+    }
+    erase_where(names, [](const std::string& name) { return has(words("conhost.exe explorer.exe"), lower(name)); });
+    return names;
+}
+
+/// Returns false if the time ran out first.
+bool outwait(const Child& child, const Attachment& attachment) {
+    const Stopwatch running;
+    const auto has_time = [&] { return !attachment.seconds || running.seconds() < *attachment.seconds; };
+    while (WaitForSingleObject(child.process.get(), 20) == WAIT_TIMEOUT)
+        if (!has_time())
+            return false;
+    bool has_told = false;
+    for (const Stopwatch since; attachment.awaits_all && !interruption && !programs_left(child).empty(); Sleep(20)) {
+        if (!has_time())
+            return false;
+        if (since.seconds() > 3 && !std::exchange(has_told, true))
+            write(Stream::Error,
+                  format("icd-doctor: waiting for {}, which the command left running. Ctrl-C ends that.\n",
+                         printable(listed(programs_left(child)))));
+    }
     return true;
 }
 
@@ -168,12 +211,12 @@ Termination run_attached(const Command& command, const Attachment& attachment) {
     const Child child = start(command, GetStdHandle(STD_INPUT_HANDLE),
                               GetStdHandle(attachment.output_to_error ? STD_ERROR_HANDLE : STD_OUTPUT_HANDLE),
                               GetStdHandle(STD_ERROR_HANDLE), 0);
-    for (const Stopwatch running; child.process && is_running(child, attachment.awaits_all);)
-        if (attachment.seconds && running.seconds() > *attachment.seconds) {
-            TerminateJobObject(child.job.get(), 1);
-            WaitForSingleObject(child.process.get(), 1000);
-            return {Termination::TimedOut, 0, "", ""};
-        }
+    if (child.process && !outwait(child, attachment)) {
+        TerminateJobObject(child.job.get(), 1);
+        WaitForSingleObject(child.process.get(), 1000);
+        return {Termination::TimedOut, 0, "", ""};
+    }
+
     return ended(child);
 }
 

@@ -30,8 +30,10 @@ Finding describe_lost_name(const Facts& facts, const Program& program, const Loa
         finding.details = {evidence(describe(missing.front()))};
     }
     if (!usual) {
-        finding.remedy = install_advice(facts, has(names, "libOpenCL.so") ? link_library_packages() : loader_packages(),
-                                        "Install an OpenCL loader.");
+        finding.remedy =
+            install_advice(facts, has(names, "libOpenCL.so") ? link_library_packages() : loader_packages(),
+                           facts.host.windows ? "Reinstall the GPU's display driver, which brings OpenCL.dll."
+                                              : "Install an OpenCL loader.");
         return finding;
     }
     finding.details.emplace_back(format(
@@ -84,17 +86,24 @@ Finding describe_unfit_loader(const Facts& facts, const Program& program, const 
     return finding;
 }
 
-Finding describe_failed_start(const Program& program) {
+Finding describe_missing_dll(const Program& program) {
     const MissingDependency& first = program.missing.front();
     const bool is_absent = first.lack.of == Lack::File;
-    return {Code::DependencyMissing,
-            Severity::Error,
-            {Subject::File, program.path},
-            format("{} cannot start, because {} {}", first.chain.front(), first.chain.back(),
-                   is_absent ? "is missing" : "will not do"),
-            mapped(program.missing, [](const MissingDependency& missing) { return evidence(describe(missing)); }),
-            {{is_absent ? "Reinstall the program, or put the folder that holds that DLL on PATH."
-                        : format("Replace {} by the copy that came with the program.", first.found)}}};
+    const std::string fault = is_absent                         ? "is missing"
+                              : first.lack.of == Lack::Function ? "lacks " + first.lack.name
+                                                                : "cannot be loaded";
+    Finding finding{
+        Code::DependencyMissing,
+        error_if(program.run.has_value()),
+        {Subject::File, program.path},
+        format("{} needs {}, which {}", first.chain.front(), first.chain.back(), fault),
+        mapped(program.missing, [](const MissingDependency& missing) { return evidence(describe(missing)); }),
+        {{is_absent ? "Reinstall the program, or put the folder that holds that DLL on PATH."
+                    : format("Replace {} by a newer copy, or by the one that came with the program.",
+                             first.found.empty() ? first.chain.back() : first.found)}}};
+    if (!program.run)
+        finding.details.emplace_back("A launcher or a manifest may supply it; `icd-doctor trace` would see that.");
+    return finding;
 }
 
 std::optional<Finding> judge_unseen(const Facts& facts, const Program& program) {
@@ -130,8 +139,8 @@ Verdict judge_program_loader(const Facts& facts) {
         verdict.add(describe_unfit_loader(facts, program, *unfit));
     else if (!program.loader_failures.empty())
         verdict.add(describe_lost_name(facts, program, default_loader(facts)));
-    if (!program.missing.empty())
-        verdict.add(describe_failed_start(program));
+    else if (!program.missing.empty())
+        verdict.add(describe_missing_dll(program));
     for (const auto& [name, value] : known_program(program.known_as).off_switches)
         if (facts.process.variable(name) == value)
             verdict.add({Code::EnvHidesDrivers,

@@ -187,7 +187,7 @@ std::optional<Finding> judge_lost_driver(const TracedRun& traced) {
 Verdict judge_program_run(const Facts& facts, const Findings& so_far) {
     Verdict verdict;
     if (!facts.program || !facts.program->run || facts.program->loader.empty() ||
-        !facts.program->loader_failures.empty())
+        !facts.program->loader_failures.empty() || !facts.program->missing.empty())
         return verdict;
     const ProgramRun& run = *facts.program->run;
     std::vector<UsableDevice> devices = usable_devices(facts);

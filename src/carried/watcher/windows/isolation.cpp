@@ -21,15 +21,6 @@ const wchar_t* chosen_at(DWORD index) {
     return *path ? path : nullptr;
 }
 
-/// What follows `start` in `text`, whatever the letters' case. Null if it starts otherwise.
-template <class Letter>
-const Letter* after(const Letter* text, const char* start) {
-    for (; text && *start; ++start, ++text)
-        if ((*text | 0x20) != (*start | 0x20) || *text == 0)
-            return nullptr;
-    return text;
-}
-
 bool is_loader(HMODULE module) {
     return holds_text(module, vendors_key) && holds_text(module, "clIcdGetPlatformIDsKHR");
 }

@@ -9,17 +9,13 @@
 namespace icd::watcher {
 namespace {
 
-bool begins_with_opencl(const char* name) {
-    return length_of(name) >= 6 &&
-           CompareStringA(LOCALE_INVARIANT, NORM_IGNORECASE, name, 6, "opencl", 6) == CSTR_EQUAL;
-}
-
 /// A wheel renames its copy to opencl-HASH.dll.
 bool is_loader_name(const char* path) {
     const char* name = path;
     for (; *path; ++path)
         name = *path == '\\' || *path == '/' ? path + 1 : name;
-    return begins_with_opencl(name) && (name[6] == '\0' || name[6] == '.' || name[6] == '-');
+    const char* rest = after(name, "opencl");
+    return rest && (*rest == '\0' || *rest == '.' || *rest == '-');
 }
 
 bool reports_own_loads() {

@@ -3,6 +3,8 @@
 #include "carried/watcher/host.h"
 #include "carried/watcher/windows/system.h"
 
+#include <delayimp.h>
+
 namespace icd::watcher {
 namespace {
 
@@ -31,8 +33,16 @@ int64_t intern_libraries(char* memory) {
 }
 
 LONG CALLBACK note_fault(EXCEPTION_POINTERS* exception) {
+    constexpr DWORD no_delayed_dll = 0xC06D007E;
+    constexpr DWORD no_delayed_function = 0xC06D007F;
     static int64_t faults = 0;
     const EXCEPTION_RECORD& fault = *exception->ExceptionRecord;
+    if (fault.ExceptionCode == no_delayed_dll || fault.ExceptionCode == no_delayed_function) {
+        const auto* load =
+            reinterpret_cast<const DelayLoadInfo*>(fault.ExceptionInformation[0]); // NOLINT(performance-no-int-to-ptr)
+        const bool names_it = fault.ExceptionCode == no_delayed_function && load->dlp.fImportByName;
+        report(Event::DelayedLoadFailed, {load->szDll, names_it ? load->dlp.szProcName : ""});
+    }
     // Java and .NET fault in their own code as a matter of course, and that code is in no module.
     if (Module module =
             fault.ExceptionCode >> 28 == 0xC && fault.ExceptionCode != EXCEPTION_STACK_OVERFLOW && faults < 256
@@ -68,8 +78,8 @@ void report_setting(Moment moment, const void* loader) {
                             int64_t{process_id()}, int64_t{0}, int64_t{0}, variables, libraries});
     unmap_memory(memory, longest_field);
     hand_over_own_handle();
-    if (loader)
-        AddVectoredExceptionHandler(0, note_fault);
+    static void* handler = nullptr;
+    handler = handler ? handler : AddVectoredExceptionHandler(0, note_fault);
 }
 
 } // namespace icd::watcher

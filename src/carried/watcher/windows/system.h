@@ -23,6 +23,16 @@ private:
     char* text_ = nullptr;
 };
 
+/// What follows `start` in `text`, whatever the letters' case. Null if it starts otherwise. Windows' own comparison may
+/// use the buffer that holds the name which the program is loading.
+template <class Letter>
+const Letter* after(const Letter* text, const char* start) {
+    for (; text && *start; ++start, ++text)
+        if ((*text | 0x20) != (*start | 0x20) || *text == 0)
+            return nullptr;
+    return text;
+}
+
 extern HMODULE own_module;
 
 /// Opens a file of the watcher's folder, and maps all of it. Null if there is none.
