@@ -6,7 +6,7 @@
 # make dist, deb          a tarball and a Debian package, in build/
 # make release            executables, packages and wheels for other machines, in build/downloads/
 # make bench, fuzz        comparisons with peers; the parsers under libFuzzer
-# V=1 shows the commands, WERROR=1 makes warnings errors, and BY_FILE=1 compiles each source by itself.
+# V=1 shows the commands, and WERROR=1 makes warnings errors.
 
 BUILD ?= build
 VERSION := $(shell sed -n 's/^AC_INIT.*\[\([0-9.]*\)\].*/\1/p' configure.ac)
@@ -34,7 +34,7 @@ WIN32_LIBS := -lsetupapi -ladvapi32 -lshell32
 OWN_HEADERS := src/base/log.cpp
 FOLDERS := $(filter-out src/carried $(LEFT_OUT),$(patsubst %/,%,$(wildcard src/*/))) src/trace/rules
 FOLDERS += $(OS_FOLDERS_$(SYSTEM):%=src/os/%)
-SOURCES := $(if $(BY_FILE),$(wildcard $(FOLDERS:%=%/*.cpp)),$(FOLDERS:%=$(BUILD)/folders/%.cpp) $(OWN_HEADERS))
+SOURCES := $(FOLDERS:%=$(BUILD)/folders/%.cpp) $(OWN_HEADERS)
 objects_of = $(patsubst %.cpp,$(OUT)/obj/%.o,$(patsubst $(BUILD)/folders/%,%,$(1)))
 OBJECTS := $(sort $(call objects_of,$(SOURCES)))
 PROGRAM := $(OUT)/icd-doctor$(EXE)
@@ -73,7 +73,6 @@ $(STANDARD_HEADERS).gch: $(SETTINGS) $(TOOLCHAIN)
 $(OUT)/obj/%.o: %.cpp $(STANDARD_HEADERS).gch
 	$(call step,CXX) $(COMPILE) $(if $(filter $<,$(OWN_HEADERS)),,-include $(STANDARD_HEADERS)) -MMD -MP -c -o $@ $<
 # Most of the rest goes on the headers and templates that a folder's files share. So a folder is compiled as one file.
-# BY_FILE=1 does not, and so shows a missing #include.
 .PRECIOUS: $(BUILD)/folders/%.cpp
 $(BUILD)/folders/%.cpp: %/.
 	$(call step,GEN) printf '#include "%s" // NOLINT(bugprone-suspicious-include)\n' \
@@ -81,12 +80,18 @@ $(BUILD)/folders/%.cpp: %/.
 $(OUT)/obj/%.o: $(BUILD)/folders/%.cpp $(STANDARD_HEADERS).gch
 	$(call step,CXX) $(COMPILE) -include $(STANDARD_HEADERS) -MMD -MP -c -o $@ $<
 
+# That would hide a missing #include, so the lint also parses each source by itself.
+.PHONY: check-includes
+check-includes: $(PROGRAM)
+	@printf '%s\n' $(filter-out $(OWN_HEADERS),$(wildcard $(FOLDERS:%=%/*.cpp))) | \
+	    xargs -P "$$(nproc)" -n 8 $(COMPILE) -include $(STANDARD_HEADERS) -fsyntax-only
+
 KERNELS := $(OUT)/generated/kernels.inc $(OUT)/generated/tiny.inc
-$(OUT)/obj/src/child.o $(OUT)/obj/src/child/device_session.o: $(KERNELS)
+$(OUT)/obj/src/child.o: $(KERNELS)
 $(KERNELS): $(OUT)/generated/%.inc: src/child/%.cl
 	$(call step,GEN) { echo 'R"kernels('; cat $<; echo ')kernels"'; } >$@
 
-$(OUT)/obj/src/base.o $(OUT)/obj/src/base/version.o: $(OUT)/generated/version.inc
+$(OUT)/obj/src/base.o: $(OUT)/generated/version.inc
 # A build between two tags names its commit. The file is rewritten only when that has changed.
 COMMIT := $(shell cat .commit 2>/dev/null || [ ! -e .git ] || git describe --exact-match --match v$(VERSION) --tags >/dev/null 2>&1 || git rev-parse --short=8 HEAD 2>/dev/null)
 FULL_VERSION := $(VERSION)$(if $(COMMIT),+g$(COMMIT))
@@ -100,20 +105,20 @@ $(OUT)/generated/version.inc:
 AS_BYTES = $(call step,GEN) od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
 
 # The bridge is a native DLL in both Windows builds, with no C library and no entry point.
-$(OUT)/obj/src/os/win32.o $(OUT)/obj/src/os/win32/bridge_image.o: $(OUT)/generated/bridge.inc
+$(OUT)/obj/src/os/win32.o: $(OUT)/generated/bridge.inc
 $(OUT)/generated/bridge.inc: $(OUT)/generated/icd-doctor-bridge.dll
 	$(AS_BYTES)
 $(OUT)/generated/icd-doctor-bridge.dll: src/carried/bridge/bridge.cpp src/carried/bridge/edition.h
 	$(call step,CXX) $(MINGW_CXX) -std=gnu++17 $(WARNINGS) -Os -s -shared -nostdlib -fno-builtin -fno-exceptions -fno-rtti \
 	    -Wl,--entry=0,--no-insert-timestamp -o $@ $< -lsetupapi -ladvapi32 -lkernel32
 
-$(OUT)/obj/src/os/linux.o $(OUT)/obj/src/os/linux/system_calls.o: $(OUT)/generated/system_call_names.inc
+$(OUT)/obj/src/os/linux.o: $(OUT)/generated/system_call_names.inc
 $(OUT)/generated/system_call_names.inc: $(SETTINGS)
 	$(call step,GEN) echo '#include <sys/syscall.h>' | $(CXX) $(CPPFLAGS) -E -dM -x c++ - | sed -n 's/^#define SYS_\([a-z0-9_]*\) .*/{SYS_\1, "\1"},/p' >$@
 
 # The watcher is loaded into other programs, so it takes only a few names from their C library. It needs -Os or more,
 # for its tail calls.
-$(OUT)/obj/src/os/linux.o $(OUT)/obj/src/os/linux/observer.o: $(OUT)/generated/watcher.inc
+$(OUT)/obj/src/os/linux.o: $(OUT)/generated/watcher.inc
 $(OUT)/generated/watcher.inc: $(OUT)/generated/icd-doctor-watcher.so
 	$(AS_BYTES)
 $(OUT)/generated/icd-doctor-watcher.so: $(wildcard src/carried/watcher/*.* src/carried/watcher/linux/*)
@@ -121,7 +126,7 @@ $(OUT)/generated/icd-doctor-watcher.so: $(wildcard src/carried/watcher/*.* src/c
 	    -fvisibility=hidden -fno-exceptions -fno-rtti -fno-stack-protector -fno-threadsafe-statics -Wno-deprecated-declarations \
 	    -Wl,-z,now,-Bsymbolic-functions -o $@ $(filter %.cpp,$^) -lgcc -lc
 
-$(OUT)/obj/src/os/win32.o $(OUT)/obj/src/os/win32/watching.o: $(OUT)/generated/windows_watcher.inc
+$(OUT)/obj/src/os/win32.o: $(OUT)/generated/windows_watcher.inc
 $(OUT)/generated/windows_watcher.inc: $(OUT)/generated/icd-doctor-watcher.dll
 	$(AS_BYTES)
 $(OUT)/generated/icd-doctor-watcher.dll: $(wildcard src/carried/watcher/*.* src/carried/watcher/windows/*)

@@ -3,7 +3,7 @@
 .PHONY: cygwin cygwin-tests cygwin-lab
 CYGWIN_LAB := $(abspath $(BUILD))/labs/cygwin
 CYGWIN_BUILD := $(BUILD)/labs/cygwin-build
-MAKE_FOR_CYGWIN = $(MAKE) BUILD=$(CYGWIN_BUILD) BY_FILE= AR=x86_64-w64-mingw32-ar WINDOWS_BUILD=$(BUILD)
+MAKE_FOR_CYGWIN = $(MAKE) BUILD=$(CYGWIN_BUILD) AR=x86_64-w64-mingw32-ar WINDOWS_BUILD=$(BUILD)
 
 # clang refuses a precompiled header that was made with other headers, so a new lab starts the build afresh.
 cygwin-lab:

@@ -5,7 +5,7 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 WINDOWS_BUILD ?= $(BUILD)
 FIXTURES := $(if $(filter cygwin,$(SYSTEM)),$(WINDOWS_BUILD)/windows,$(OUT))/fixtures
 DRIVERS := icd-fixtures/drivers
-.PHONY: fixtures unit sanitize check windows-tests gpu-lab vm-lab arm64-lab promtool wheels fuzz fuzzers bench docs
+.PHONY: fixtures unit sanitize check windows-tests gpu-lab vm-lab arm64-root arm64-lab promtool wheels fuzz fuzzers bench docs
 
 # Test libraries
 
@@ -63,7 +63,7 @@ unit: $(UNIT_TESTS) fixtures
 # The command line is slow to compile, and no unit test calls it.
 sanitize:
 	@$(MAKE) VARIANT=sanitize CXXFLAGS=-O0 VARIANT_FLAGS='-fsanitize=address,undefined -fno-sanitize-recover=all' \
-	    BY_FILE= LEFT_OUT=src/cli unit
+	    LEFT_OUT=src/cli unit
 
 # Everything. The Windows and Cygwin tests say so where they are skipped.
 
@@ -93,18 +93,30 @@ $(BUILD)/labs/prometheus $(BUILD)/labs/qemu-user-static:
 	mv $@.new $@
 promtool: $(BUILD)/labs/prometheus
 
-arm64-lab: $(BUILD)/labs/qemu-user-static
-	+scripts/build-release aarch64
+arm64-root: $(BUILD)/labs/qemu-user-static
 	tests/labs/arm64/prepare $(BUILD)/labs/arm64
+arm64-lab: arm64-root
+	+scripts/build-release aarch64
 
-check: all unit
-	@$(if $(shell command -v apt-get),$(MAKE) promtool,echo "Skipping the check of the metrics: promtool comes from Debian's archive")
-	@$(MAKE) sanitize
-	@$(if $(filter x86_64,$(shell uname -m)),$(MAKE) wheels,echo "Skipping the tests of pyopencl's wheel: its PoCL is for x86-64")
-	@$(if $(CAN_TEST_WINDOWS),$(MAKE) windows-tests,echo "Skipping the Windows tests: MinGW-w64 or Wine is missing")
-	@$(if $(CAN_TEST_CYGWIN),$(MAKE) cygwin-tests,echo "Skipping the Cygwin tests: they need Debian 12, MinGW-w64, Wine and micromamba")
-	@$(if $(CAN_TEST_GPUS),$(MAKE) gpu-lab,echo "Skipping the tests on real GPU drivers: they need root, x86-64 and debootstrap")
-	@$(if $(and $(CAN_TEST_GPUS),$(CAN_TEST_CYGWIN)),$(MAKE) arm64-lab,echo "Skipping the arm64 tests: they need root, Debian 12 on x86-64, debootstrap and micromamba")
+# Each is made where it can be, side by side, so that one's downloads overlap another's compiling.
+ON_X86_64 = $(filter x86_64,$(shell uname -m))
+CAN_TEST_ARM64 = $(and $(CAN_TEST_GPUS),$(CAN_TEST_CYGWIN))
+if_possible = +@$(if $(1),$(MAKE) $(2),echo "Skipping $(2): it needs $(3)")
+.PHONY: check-downloads check-cross-builds
+check-downloads:
+	$(call if_possible,$(ON_X86_64),wheels,x86-64)
+	$(call if_possible,$(shell command -v apt-get),promtool,apt)
+	$(call if_possible,$(CAN_TEST_GPUS),gpu-lab,root and debootstrap on x86-64)
+	$(call if_possible,$(CAN_TEST_ARM64),arm64-root,root$(comma) debootstrap and micromamba on Debian 12 for x86-64)
+check-cross-builds:
+	$(call if_possible,$(CAN_TEST_WINDOWS),windows-tests,MinGW-w64 and Wine)
+	$(call if_possible,$(CAN_TEST_CYGWIN),cygwin-tests,MinGW-w64$(comma) Wine and micromamba on Debian 12)
+	+@$(if $(CAN_TEST_ARM64),scripts/build-release aarch64)
+
+# The variants share these, and must not write them at once.
+check-cross-builds sanitize: | $(SOURCES) $(UNIT_FOLDERS:%=$(BUILD)/folders/%.cpp)
+
+check: check-downloads check-cross-builds all unit sanitize
 	ICD_BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m pytest -c tests/pytest.ini tests/e2e
 
 # Fuzzing

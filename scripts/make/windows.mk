@@ -1,7 +1,6 @@
 # Settings for the cross build, in place of configure's.
 SYSTEM := windows
 EXE := .exe
-override BY_FILE :=
 MINGW ?= x86_64-w64-mingw32
 CXX := $(or $(shell command -v $(MINGW)-g++-posix),$(MINGW)-g++)
 MINGW_CXX := $(CXX)

@@ -15,7 +15,7 @@ namespace icd {
 
 std::string running_branch(const Facts& facts) {
     for (const Gpu& gpu : facts.hardware.gpus)
-        if (const std::string branch = gpu.module_version.substr(0, gpu.module_version.find('.'));
+        if (std::string branch = gpu.module_version.substr(0, gpu.module_version.find('.'));
             find_out_of_tree_module(gpu.module) && parse_number(branch))
             return branch;
     return {};

@@ -1,5 +1,6 @@
 #include "formats/watch_record.h"
 
+#include "base/host_types.h"
 #include "base/paths.h"
 #include "base/ranges.h"
 

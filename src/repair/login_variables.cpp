@@ -43,7 +43,7 @@ std::string profile_of(const Process& process) {
     if (shell == "zsh")
         return join_path(process.variable("ZDOTDIR").value_or(process.home()), ".zprofile");
     for (const std::string& name : words(shell == "bash" ? ".bash_profile .bash_login" : "")) // It reads only one.
-        if (const std::string path = join_path(process.home(), name); os::status(path).exists())
+        if (std::string path = join_path(process.home(), name); os::status(path).exists())
             return path;
     return join_path(process.home(), ".profile");
 }

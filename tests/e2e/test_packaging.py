@@ -26,7 +26,7 @@ def test_install_manual_and_uninstall(m):
     share = m.root / "dest/usr/share"
     manual = m.execute(["mandoc", "-Wwarning", "-Tascii", share / "man/man1/icd-doctor.1"])
     assert (manual.returncode, manual.stderr) == (0, "")
-    for option in re.findall(r"^  (--[a-z-]+)", m.run("verify", "--help").stdout, re.M):
+    for option in re.findall(r"^  (--[a-z-]+)", m.run("verify", "--help-all").stdout, re.M):
         assert option in re.sub(".\b", "", manual.stdout)
     for path in ("bash-completion/completions/icd-doctor", "fish/vendor_completions.d/icd-doctor.fish", "zsh/vendor-completions/_icd-doctor"):
         assert "icd-malformed" in (share / path).read_text()
@@ -116,3 +116,11 @@ def test_the_playbook_shows_why_a_host_cannot_run_the_program(m):
                      f"[all:vars]\nansible_connection=local\nansible_python_interpreter=/usr/bin/python3\nicd_doctor_options={['--search-only', '--vendors-dir', str(m.vendors)]}\n")
     out = m.execute(["ansible-playbook", "-i", "hosts", SOURCE / "scripts/fleet.yml"], timeout=600).stdout
     assert re.search(f"{m.lib}/.*GLIBC_2.99 not found", out) and "old: not examined" in out and "1 of 2" in out
+
+
+def test_a_wheel_holds_a_program_that_pip_installs(m):
+    m.write("NOTICES.txt", "notices\n")
+    packed = m.execute(["/usr/bin/python3", "-B", SOURCE / "scripts/wheel_backend.py", BUILD / "icd-doctor", "any", "NOTICES.txt", "."])
+    assert packed.returncode == 0, packed.stderr
+    m.execute(["/usr/bin/python3", "-m", "pip", "install", "--no-index", "--target", "installed", *m.root.glob("*.whl")])
+    assert re.fullmatch(r"icd-doctor \d+\.\d+\.\d+(\+g\w+)?\n", m.execute([m.root / "installed/bin/icd-doctor", "--version"]).stdout)

@@ -29,7 +29,7 @@ const std::vector<Code> codes_of_other_commands{
     Code::LinkLibraryMissing, Code::BuildFailed,        Code::RepairRefused,      Code::GpuMemoryFull,
     Code::RequirementUnmet,   Code::ProgramLacksLoader, Code::DeviceTypeMissing,  Code::WrongPlatform,
     Code::DeviceLacksFeature, Code::DeviceNotUsed,      Code::ProgramBuildFailed, Code::ProgramCallFailed,
-    Code::ProgramCrashes,     Code::ProgramForks,       Code::ProgramSetting};
+    Code::ProgramCrashes,     Code::ProgramForks,       Code::ProgramSetting,     Code::DeviceSlow};
 
 TEST(Snapshots, EachFindingOfScanHasOneThatShowsIt) {
     for (const CatalogueRow& row : catalogue()) {

@@ -1,6 +1,8 @@
 #include "os/observer.h"
 
 #include "os/posix/descriptor.h"
+#include "os/process.h"
+#include "os/system.h"
 
 #include <array>
 #include <fcntl.h>
@@ -26,8 +28,6 @@ unsigned record_owner() {
 
 std::string watcher_image() {
     static const unsigned char bytes[] = {
-#include "os/process.h"
-#include "os/system.h"
 #include "watcher.inc"
     };
     return {std::begin(bytes), std::end(bytes)};

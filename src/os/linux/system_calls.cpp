@@ -1,5 +1,7 @@
 #include "os/linux/system_calls.h"
 
+#include "base/text.h"
+
 #include "base/ranges.h"
 
 #include <cerrno>

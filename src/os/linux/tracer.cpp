@@ -214,7 +214,7 @@ void Tracer::on_failure(pid_t thread, const Pending& pending, int error, uint64_
             return;
         failed.purpose = FailedSystemCall::Library;
     }
-    const bool is_refused = kind == FailedSystemCall::Denied || kind == FailedSystemCall::Forbidden;
+    const bool is_refused = has(std::array{FailedSystemCall::Denied, FailedSystemCall::Forbidden}, kind);
     if (is_refused && call.purpose == FailedSystemCall::Memory && failed.path.empty() &&
         (pending.arguments[2] & PROT_EXEC) != 0)
         failed.error = FailedSystemCall::NoWritableCode;

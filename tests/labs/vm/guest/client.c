@@ -15,13 +15,14 @@ static int computes(cl_device_id device) {
     cl_kernel kernel = clCreateKernel(program, "k", NULL);
     int result = 0;
     cl_mem out = clCreateBuffer(context, CL_MEM_READ_WRITE, sizeof result, NULL, NULL);
-    clSetKernelArg(kernel, 0, sizeof out, &out);
+    clSetKernelArg(kernel, 0, sizeof(cl_mem), &out);
     clEnqueueTask(queue, kernel, 0, NULL, NULL);
     clEnqueueReadBuffer(queue, out, CL_TRUE, 0, sizeof result, &result, 0, NULL, NULL);
     return result == 42;
 }
 
 int main(int argc, char** argv) {
+    (void)argv;
     setlinebuf(stdout);
     cl_platform_id platforms[8];
     cl_uint count = 0;

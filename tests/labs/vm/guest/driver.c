@@ -17,10 +17,11 @@ static cl_int answer(const void* data, size_t length, size_t size, void* value, 
         memcpy(value, data, length);
     return CL_SUCCESS;
 }
-#define TEXT(text) answer(text, sizeof text, size, value, needed)
+#define TEXT(text) answer(text, sizeof(text), size, value, needed)
 #define VALUE(type, number) answer(&(type){number}, sizeof(type), size, value, needed)
 
 static cl_int platform_info(cl_platform_id id, cl_platform_info what, size_t size, void* value, size_t* needed) {
+    (void)id;
     switch (what) {
     case CL_PLATFORM_VERSION:
         return TEXT("OpenCL 3.0 ");
@@ -34,6 +35,7 @@ static cl_int platform_info(cl_platform_id id, cl_platform_info what, size_t siz
 }
 
 static cl_int device_info(cl_device_id id, cl_device_info what, size_t size, void* value, size_t* needed) {
+    (void)id;
     switch (what) {
     case CL_DEVICE_NAME:
         return TEXT(NAME " GPU");
@@ -58,6 +60,7 @@ static cl_int device_info(cl_device_id id, cl_device_info what, size_t size, voi
 }
 
 static cl_int devices(cl_platform_id id, cl_device_type type, cl_uint size, cl_device_id* ids, cl_uint* count) {
+    (void)id;
     if (!(type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_DEFAULT)))
         return CL_DEVICE_NOT_FOUND;
     if (ids && size)
