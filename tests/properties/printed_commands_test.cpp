@@ -19,7 +19,7 @@ namespace {
 const Strings marks{"'; planted; '\"; planted; \" $(planted) `planted` \\'; planted; \\\\\nplanted #\\",
                     " & planted | planted; %planted% ^ > planted \\"};
 const Strings our_programs =
-    words("icd-doctor COMMAND sudo apt apt-get dnf chmod chown chattr mkdir mknod mv rm ln namei df "
+    words("icd-doctor COMMAND sudo apt apt-get dnf chmod chown chattr mkdir mknod mv cp ren copy rm ln namei df "
           "findmnt usermod groupadd newgrp systemctl flatpak docker podman powershell echo mktemp");
 
 using Setting = std::function<void(Facts&)>;
