@@ -336,5 +336,5 @@ def test_app_follows_env_and_system_libraries(m, client):
     assert "script was not run" in m.json("scan", "--app", script).text_of("not-examined")
 
 def test_wrong_usage(m):
-    assert "after --" in m.run("trace", status=2).stderr
+    assert "name the program" in m.run("trace", status=2).stderr
     assert "cannot run nonesuch" in m.run("trace", "--", "nonesuch", status=2).stderr
