@@ -118,7 +118,7 @@ $(OUT)/generated/system_call_names.inc: $(SETTINGS)
 
 # The watcher is loaded into other programs, so it takes only a few names from their C library. It needs -Os or more,
 # for its tail calls.
-$(OUT)/obj/src/os/linux.o: $(OUT)/generated/watcher.inc
+$(OUT)/obj/src/os/linux.o: $(if $(HAS_GLIBC),$(OUT)/generated/watcher.inc)
 $(OUT)/generated/watcher.inc: $(OUT)/generated/icd-doctor-watcher.so
 	$(AS_BYTES)
 $(OUT)/generated/icd-doctor-watcher.so: $(wildcard src/carried/watcher/*.* src/carried/watcher/linux/*)

@@ -67,6 +67,11 @@ AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#ifndef __aarch64__
 #endif]])], [AC_SUBST([WATCHER_FLAGS], [-mno-outline-atomics])])
 CXXFLAGS=$saved_cxxflags
 
+AC_PREPROC_IFELSE([AC_LANG_SOURCE([[#include <climits>
+#ifndef __GLIBC__
+#error
+#endif]])], [AC_SUBST([HAS_GLIBC], [yes])])
+
 AC_SEARCH_LIBS([dlopen], [dl])
 AS_IF([test "$enable_static_runtime" != no && test $SYSTEM = linux],
     [TRY_LINK([a static libstdc++], [-static-libstdc++ -static-libgcc], [AC_LANG_PROGRAM()], [:])])

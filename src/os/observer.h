@@ -10,7 +10,7 @@ namespace icd::os {
 
 using Observer = std::function<void(const Observation&)>;
 
-/// The library that is loaded into watched processes.
+/// The library that is loaded into watched processes. Empty in a build for musl, since it relies on glibc's linker.
 std::string watcher_image();
 
 struct DeviceNumber {

@@ -14,7 +14,7 @@
 namespace icd {
 
 bool WatchSession::is_possible() {
-    return os::limits().file_size.value_or(UINT64_MAX) >= watcher::record_size &&
+    return !os::watcher_image().empty() && os::limits().file_size.value_or(UINT64_MAX) >= watcher::record_size &&
            os::has_room_for_scratch(os::ScratchDirectory::WithPlainName);
 }
 

@@ -17,7 +17,7 @@ std::string_view phrase_for(Unwatched::Reason reason) {
     case Unwatched::ClearedEnvironment: return "it was started with a cleared environment";
     case Unwatched::OtherAccount: return "it was started under another account";
     case Unwatched::OtherFiles: return "its sandbox hides the temporary directory; set TMPDIR to a folder that it shows";
-    case Unwatched::NoWatcher: return "that takes 16 MiB free in a temporary directory";
+    case Unwatched::NoWatcher: return "that takes 16 MiB free in a temporary directory and, on Linux, a build for glibc";
     case Unwatched::RecordFull: return "its processes filled the record";
     }
     return {};

@@ -85,7 +85,14 @@ struct DescriptorMessage {
     char byte = 0;
     iovec data{&byte, 1};
     alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
-    msghdr header{nullptr, 0, &data, 1, control.data(), control.size(), 0};
+    msghdr header{};
+
+    DescriptorMessage() { // musl has padding among these members.
+        header.msg_iov = &data;
+        header.msg_iovlen = 1;
+        header.msg_control = control.data();
+        header.msg_controllen = sizeof control;
+    }
 };
 
 Ruling rule_on(CodeJudge& judge, const seccomp_notif& notification) {

@@ -27,10 +27,14 @@ unsigned record_owner() {
 }
 
 std::string watcher_image() {
+#ifdef __GLIBC__
     static const unsigned char bytes[] = {
 #include "watcher.inc"
     };
     return {std::begin(bytes), std::end(bytes)};
+#else
+    return {};
+#endif
 }
 
 std::optional<DeviceNumber> device_number(const std::string& path) {
