@@ -16,6 +16,7 @@
 #include "os/terminal.h"
 #include "probe/job.h"
 #include "report/json.h"
+#include "report/monitoring.h"
 #include "report/page.h"
 
 namespace icd {
@@ -92,9 +93,11 @@ int give_up(const Strings& arguments, const std::string& command, std::string me
     for (const std::string& change : changes_noted())
         message += "\n" + change;
     show_error(message);
-    const auto own_end = std::find(arguments.begin(), arguments.end(), "--");
-    if (std::find(arguments.begin(), own_end, "--json") != own_end)
+    const Strings own(arguments.begin(), std::find(arguments.begin(), arguments.end(), "--"));
+    if (has(own, "--json"))
         os::write(os::Stream::Out, error_json(command, message));
+    else if (has(own, "--brief"))
+        os::write(os::Stream::Out, brief_failure(message));
     return status;
 }
 

@@ -128,9 +128,9 @@ const std::vector<OptionDefinition>& option_definitions() {
 const std::vector<std::pair<int, std::string_view>>& exit_statuses() {
     static const std::vector<std::pair<int, std::string_view>> table{
         {status_well, "All is well; there may be warnings."},
-        {status_faults, "scan, trace or fix found an error, a traced command failed, a device failed verify or there "
-                        "was none, diff found a loss or a "
-                        "new error, or sdk lacks something."},
+        {status_faults,
+         "Something is wrong: an error was found, a device or a traced command failed, a run of isolate --each failed, "
+         "--require is not met, --strict met a warning, diff found a loss, or sdk lacks something."},
         {status_usage, "Wrong usage."},
         {status_unfinished, "icd-doctor could not finish. Nothing was changed, unless it says so."},
     };

@@ -25,7 +25,7 @@ int run_explain(const Invocation& invocation) {
             }
         if (rows.empty())
             throw UsageError(format(
-                "there is no finding or OpenCL error called '{}'. `icd-doctor explain` lists the findings.", given));
+                "it knows no finding or OpenCL error called '{}'. `icd-doctor explain` lists the findings.", given));
         show_explanation(page, rows.front());
     }
     print(invocation.has("--json") ? explain_json(rows) : page.text());

@@ -11,10 +11,11 @@ public:
     /// Refuses a wrong option before any work is done.
     explicit HealthCheck(const Invocation& invocation);
 
-    void ignore_as_asked(Findings& findings) const;
+    /// Ignoring the cause does not make a machine without a device pass.
+    void ignore_as_asked(Findings& findings, bool has_a_device) const;
 
     /// Prints `output`, or the one line, and returns the exit status.
-    int conclude(const Facts& facts, const std::vector<DeviceTest>& measured, const Findings& findings,
+    int conclude(const Facts& facts, const std::vector<DeviceTest>* measured, const Findings& findings,
                  const std::string& verdict, const std::string& output) const;
 
 private:

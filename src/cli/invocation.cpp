@@ -19,8 +19,12 @@ double Invocation::number(const std::string& option, double lowest, double highe
     char* end = nullptr;
     const double parsed = std::strtod(text.c_str(), &end);
     if (text.empty() || *end != '\0' || !(parsed >= lowest && parsed <= highest))
-        throw UsageError(format("{} takes a number from {:g} to {:g}, not '{}'", option, lowest, highest, text));
+        throw UsageError(format("{} takes a number from {:.10g} to {:.10g}, not '{}'", option, lowest, highest, text));
     return parsed;
+}
+
+std::optional<double> Invocation::time_for_program() const {
+    return has("--for") ? std::optional(number("--for", 0.1, 1e6, 0)) : std::nullopt;
 }
 
 Request Invocation::request() const {

@@ -27,6 +27,7 @@ struct Invocation {
     double number(const std::string& option, double lowest, double highest, double otherwise) const;
 
     double timeout() const { return number("--timeout", 0.1, 86400, Request().timeout); }
+    std::optional<double> time_for_program() const;
     Request request() const;
     std::optional<Requirement> requirement() const;
     Style style(os::Stream stream = os::Stream::Out) const;

@@ -95,6 +95,7 @@ void check_usage(const Invocation& invocation) {
     };
     if (const auto* mistake = first_where(mistakes, [](const auto& m) { return m.first; }))
         throw UsageError(mistake->second);
+    invocation.time_for_program();
 }
 
 Drivers named_drivers(const Invocation& invocation, Facts& facts) {
@@ -174,10 +175,12 @@ int run_isolate(const Invocation& as_typed) {
     if (invocation.operands.empty() && (!invocation.has("--each") || drivers.empty()))
         for (const auto& [id, reason] : passed_over(facts, drivers))
             tell_user(format("warning: {} is left out: {}", id, reason));
-    if (drivers.empty() && !invocation.has("--junit")) {
+    if (drivers.empty()) {
         const std::string message = format("no {}driver has a device; `icd-doctor scan` says why",
                                            invocation.has("--all") ? "" : "registered ");
         tell_user("icd-doctor: " + message);
+        if (invocation.has("--junit"))
+            return run_each(invocation, facts, {});
         print(invocation.has("--json") ? error_json("isolate", message) : "");
         return status_faults;
     }

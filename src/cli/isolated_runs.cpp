@@ -54,9 +54,8 @@ Ending run_under(const Invocation& invocation, const Facts& facts, const Isolati
     os::Command command{program, variables_for(facts, isolation, directory.path())};
     command.environment["ICD_DOCTOR_DRIVERS"] =
         join(mapped(drivers, [](const Driver* driver) { return driver->id; }), " ");
-    os::Attachment attachment{invocation.has("--json") || invocation.value("--junit") == "-"};
-    if (invocation.has("--for"))
-        attachment.seconds = invocation.number("--for", 0.1, 1e6, 0);
+    const os::Attachment attachment{invocation.has("--json") || invocation.value("--junit") == "-",
+                                    invocation.time_for_program()};
 
     const bool watches_calls = invocation.has("--each");
     std::optional<WatchSession> session;
@@ -109,6 +108,8 @@ IsolatedRun run_with(const Invocation& invocation, const Facts& facts, const Iso
     IsolatedRun run{driver.id, IsolatedRun::Failed, "", watch.seconds()};
     if (end.how == os::Termination::TimedOut) {
         run.reason = format("stopped at {} s", invocation.value("--for"));
+    } else if (end.how == os::Termination::NotStarted) {
+        run.reason = "it could not be started: " + end.reason;
     } else if (end.how == os::Termination::Crashed) {
         run.reason = "killed by " + end.reason;
     } else {
@@ -173,15 +174,18 @@ int run_once(const Invocation& invocation, const Facts& facts, const Isolation& 
 }
 
 int run_each(const Invocation& invocation, const Facts& facts, const Isolation& isolation) {
-    const OutputFile junit(
-        invocation, "--junit",
-        {"a file of our results", [](std::string_view bytes) { return contains(bytes, junit_suite); }, 16 << 20, {}});
+    const OutputFile junit(invocation, "--junit",
+                           {"an icd-doctor results file",
+                            [](std::string_view bytes) { return contains(bytes, junit_suite); },
+                            16 << 20,
+                            {}});
     const auto requirement = invocation.requirement();
     std::vector<IsolatedRun> runs;
     for (const Driver* driver : isolation.drivers)
         runs.push_back(!requirement || is_met(*requirement, devices_of(*driver))
                            ? run_with(invocation, facts, isolation, *driver)
-                           : IsolatedRun{driver->id, IsolatedRun::Skipped, "it does not meet --require"});
+                           : IsolatedRun{driver->id, IsolatedRun::Skipped,
+                                         describe_unmet(facts, *requirement, devices_of(*driver), {}).summary});
     if (invocation.operands.empty())
         for (const auto& [id, reason] : passed_over(facts, isolation.drivers))
             runs.push_back({id, IsolatedRun::Skipped, reason});
@@ -189,11 +193,15 @@ int run_each(const Invocation& invocation, const Facts& facts, const Isolation& 
     show_runs(table, runs);
     os::write(os::Stream::Error, "\n" + table.text());
     print(invocation.has("--json") ? runs_json(runs) : "");
-    junit.write(as_junit(runs));
     const auto has_one = [&](IsolatedRun::Outcome outcome) {
         return any_of(runs, [&](const IsolatedRun& run) { return run.outcome == outcome; });
     };
-    return has_one(IsolatedRun::Passed) && !has_one(IsolatedRun::Failed) ? status_well : status_faults;
+    // A CI server that reads only the file must see a failure too.
+    if (!has_one(IsolatedRun::Passed) && !has_one(IsolatedRun::Failed))
+        runs.push_back(
+            {"any driver", IsolatedRun::Failed, "the command was not run, since no driver has a device for it"});
+    junit.write(as_junit(runs));
+    return has_one(IsolatedRun::Failed) ? status_faults : status_well;
 }
 
 } // namespace icd

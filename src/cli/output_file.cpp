@@ -7,7 +7,7 @@
 namespace icd {
 
 OutputFile::OutputFile(const Invocation& invocation, const std::string& option, os::DestinationRules rules)
-    : path_(invocation.value(option)), kind_("the" + rules.replaceable_kind.substr(1)) {
+    : path_(invocation.value(option)), kind_("the" + rules.replaceable_kind.substr(rules.replaceable_kind.find(' '))) {
     if (!invocation.has(option))
         return;
     rules.caller = describe_own_process("").caller;

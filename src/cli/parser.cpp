@@ -29,6 +29,15 @@ bool is_a_program(const std::string& name) {
                                : !os::find_program(name, value_of(os::environment(), "PATH").value_or("")).empty();
 }
 
+std::string as_typed(Strings first_words, const std::optional<Strings>& after_dashes) {
+    if (after_dashes) {
+        first_words.emplace_back("--");
+        append(first_words, *after_dashes);
+    }
+    const Shell shell = os::family() == os::Family::Windows ? Shell::Cmd : Shell::Sh;
+    return join(mapped(first_words, [&](const std::string& word) { return shell_word(word, shell); }), " ");
+}
+
 /// Where the command to run begins: after `--`, or for trace at the first word that is no option of ours.
 Strings::iterator find_program_words(Strings& arguments) {
     size_t bare_words = 0;
@@ -69,7 +78,7 @@ void take_command(Strings& arguments, Invocation& invocation) {
         if (!invocation.command && is_a_program(*argument))
             throw UsageError(
                 format("there is no command '{}'. To see why that program lacks a device:\n  icd-doctor trace {}",
-                       *argument, shell_word(*argument, os::family() == os::Family::Windows ? Shell::Cmd : Shell::Sh)));
+                       *argument, as_typed({argument, arguments.end()}, invocation.program)));
         if (!invocation.command)
             throw UsageError(format("there is no command '{}'. The commands are {}.", *argument,
                                     listed(mapped(command_definitions(), [](const CommandDefinition& command) {
@@ -85,6 +94,8 @@ void refuse_strangers(const Strings& extras, const CommandDefinition& command) {
     if (extras.empty())
         return;
     const std::string& first = extras.front();
+    if (command.name == "explain" && !looks_like_an_option(first))
+        throw UsageError("explain takes one code at a time");
     if (starts_with(first, "-") && find_opencl_error(first))
         throw UsageError(format("that is an OpenCL error. To learn about it:\n  icd-doctor explain {}", lower(first)));
     if (command.name == "report" && !starts_with(first, "-"))
@@ -92,8 +103,12 @@ void refuse_strangers(const Strings& extras, const CommandDefinition& command) {
     if (const OptionDefinition* option = option_named(first))
         throw UsageError(
             format("{} is an option of {}, not of {}", option->name, listed(words(option->commands)), command.name));
-    throw UsageError(starts_with(first, "-") ? format("there is no option {}", first)
-                                             : format("{} does not take the argument '{}'", command.name, first));
+    throw UsageError(starts_with(first, "-")
+                         ? format("there is no option {}{}", first,
+                                  contains(command.operands, "COMMAND")
+                                      ? ". If it is for a command to run, put -- before that command."
+                                      : "")
+                         : format("{} does not take the argument '{}'", command.name, first));
 }
 
 } // namespace

@@ -14,15 +14,16 @@ int run_scan(const Invocation& invocation) {
     const auto requirement = invocation.requirement();
     Examination examination = obtain_examination(invocation);
     Findings& findings = examination.diagnosis.findings;
-    if (const Listing devices = offered_devices(examination.facts); requirement && !is_met(*requirement, devices))
+    const Listing devices = offered_devices(examination.facts);
+    if (requirement && !is_met(*requirement, devices))
         findings.insert(findings.begin(), describe_unmet(examination.facts, *requirement, devices, findings));
-    check.ignore_as_asked(findings);
+    check.ignore_as_asked(findings, examination.facts.host.offline || is_met(Requirement(), devices));
     Page page(invocation.style());
     show_inventory(page, examination.facts, findings);
     show_findings(page, findings);
     point_to_fix_all(page, examination);
     show_verdict(page, examination.facts, findings);
-    return check.conclude(examination.facts, {}, findings, verdict_on(examination.facts, findings),
+    return check.conclude(examination.facts, nullptr, findings, verdict_on(examination.facts, findings),
                           invocation.has("--json") ? scan_json(examination) : page.text());
 }
 

@@ -17,9 +17,8 @@ Snapshot traced_snapshot(const Invocation& invocation, bool takes_standard_outpu
     if (!invocation.program || invocation.program->empty() || !invocation.operands.empty())
         throw UsageError(
             format("name the program, as in: icd-doctor {} -- ./program --its-option", invocation.command->name));
-    os::Attachment attachment{takes_standard_output};
-    if (invocation.has("--for"))
-        attachment.seconds = invocation.number("--for", 0.1, 1e6, 0);
+    // A launcher may leave the program running behind it.
+    const os::Attachment attachment{takes_standard_output, invocation.time_for_program(), true};
     Facts facts = trace_program(invocation.request(), *invocation.program, attachment);
     // A program that has just computed needs no kernel of ours, and one that never asked has no use for it.
     facts.request.quick =

@@ -124,7 +124,7 @@ int run_verify(const Invocation& invocation) {
     const Facts& facts = snapshot.facts;
     const Verification verification{snapshot.tests, snapshot.deviceless, snapshot.bypassed_loader};
     Findings findings = judge(invocation, facts, verification, min_bandwidth);
-    check.ignore_as_asked(findings);
+    check.ignore_as_asked(findings, is_met(Requirement(), devices_that_passed(facts, verification)));
 
     Page page(invocation.style());
     show_measurements(page, facts, verification, min_bandwidth);
@@ -132,12 +132,15 @@ int run_verify(const Invocation& invocation) {
     const size_t total = verification.tests.size();
     const size_t passed =
         count_where(verification.tests, [&](const DeviceTest& test) { return has_passed(test, min_bandwidth); });
-    const std::string verdict = total == 0        ? "No device to test."
-                                : passed == total ? format("{} passed{}.", counted(total, "device"), tally(findings))
-                                : total == 1      ? "The device failed."
-                                                  : format("{} of {} devices failed.", total - passed, total);
+    const std::string outcome = total == 0        ? "No device to test"
+                                : passed == total ? counted(total, "device") + " passed"
+                                : total == 1      ? "The device failed"
+                                                  : format("{} of {} devices failed", total - passed, total);
+    const bool is_tallied =
+        (total > 0 && passed == total) || any_of(findings, [](const Finding& f) { return f.is_ignored; });
+    const std::string verdict = format("{}{}.", outcome, is_tallied ? tally(findings) : "");
     page.line({{verdict, ink_of(findings)}});
-    return check.conclude(facts, verification.tests, findings, verdict,
+    return check.conclude(facts, &verification.tests, findings, verdict,
                           invocation.has("--json") ? verify_json(facts, verification, findings, min_bandwidth)
                                                    : page.text());
 }

@@ -29,15 +29,6 @@ Details why_each_driver_is_idle(const Facts& facts) {
     return lines;
 }
 
-bool awaits_a_driver(const Facts& facts, const Loader& loader) {
-    return any_of(loader.sources, [&](size_t source) {
-        return any_of(facts.sources[source].entries, [&](const Entry& entry) {
-            return entry.naming == Entry::Read && !entry.targets.empty() &&
-                   mounted_at_start(facts, entry.targets.front().name);
-        });
-    });
-}
-
 Strings lines_to_pass_a_gpu(const Sandbox& sandbox) {
     Strings lines{std::string(sandbox.with_toolkit)};
     add_once(lines, with_nodes(sandbox, {"/dev/dri"}));
@@ -82,7 +73,7 @@ Verdict judge_no_device(const Facts& facts, const Findings& so_far) {
     Verdict verdict;
     const Loader* loader = default_loader(facts);
     const bool unknowable =
-        loader && facts.host.offline && (loader->traits().reads_registry || awaits_a_driver(facts, *loader));
+        loader && facts.host.offline && (loader->traits().reads_registry || !awaited_by(facts, *loader).empty());
     if (!loader || unknowable || any_device_offered(facts) || count_of(so_far, Severity::Error) > 0)
         return verdict;
     Details details = why_each_driver_is_idle(facts);

@@ -82,8 +82,21 @@ void add_cause(const Findings& of_scan, const std::function<bool(const LossRecor
     });
     if (!cause)
         return;
-    finding.details.emplace_back(format("A device is missing: {}.", cause->summary));
+    finding.details.emplace_back(format("A device does not count: {}.", cause->summary));
     finding.remedy = cause->remedy.empty() ? finding.remedy : cause->remedy;
+}
+
+bool needs_a_gpu(const Requirement& requirement) {
+    return requirement.device_type() == CL_DEVICE_TYPE_GPU || any_of(requirement.terms, [](const Term& term) {
+               const Vendor* vendor = term.kind == Term::Driver ? find_vendor(term.text) : nullptr;
+               return vendor && vendor->kind == Vendor::Gpu;
+           });
+}
+
+bool has_seen_a_gpu(const Facts& facts) {
+    return !facts.hardware.gpus.empty() || any_of(facts.drivers, [](const Driver& driver) {
+        return any_of(driver.probe.devices(), [](const Device& device) { return device.is_gpu(); });
+    });
 }
 
 std::string shortfall(const Device& device, const Supplier& supplier, const Term& term) {
@@ -150,9 +163,6 @@ bool is_met(const Requirement& requirement, const Listing& listing) {
 
 Finding describe_unmet(const Facts& facts, const Requirement& requirement, const Listing& listing,
                        const Findings& of_scan) {
-    std::vector<Device> devices;
-    for (const Offering& platform : listing)
-        append(devices, platform.devices);
     const size_t count = count_meeting(requirement, listing);
     const std::string terms = listed(mapped(requirement.terms, [](const Term& term) { return term.spelling; }));
     const std::string found = format("{} {}", count == 0 ? "no device" : "only " + counted(count, "device"),
@@ -170,12 +180,17 @@ Finding describe_unmet(const Facts& facts, const Requirement& requirement, const
                 add_once(lines,
                          format("{} fails {}: {}", device.name(), term->spelling, shortfall(device, supplier, *term)));
     finding.details = mapped(lines, evidence);
+    size_t listings = 0;
+    for (const Offering& platform : listing)
+        listings += count_where(platform.devices,
+                                [&](const Device& d) { return !first_unmet(requirement, d, platform.supplier); });
+    if (listings > count)
+        finding.details.emplace_back("A device that is listed more than once counts once.");
     const size_t details_before = finding.details.size();
     finding.remedy = {{"shows what each device has", doctor_command(facts, {"devices", "-v"})}};
     add_cause(
         of_scan, [&](const LossRecord& loss) { return could_have_met(facts, requirement, loss); }, finding);
-    if (finding.details.size() == details_before && !any_of(devices, [](const Device& d) { return d.is_gpu(); }) &&
-        facts.hardware.gpus.empty())
+    if (finding.details.size() == details_before && needs_a_gpu(requirement) && !has_seen_a_gpu(facts))
         finding.details.emplace_back(format("No GPU is visible {}.", facts.hardware.sandbox.empty()
                                                                          ? "on this machine's bus"
                                                                          : "inside " + facts.hardware.sandbox));

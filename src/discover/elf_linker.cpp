@@ -35,6 +35,16 @@ struct SearchPath {
     Linker::Scope scope = Linker::ThisProcess;
 };
 
+Strings folders_for_ldconfig(const Disk& disk) {
+    Strings folders;
+    for (const char* pattern : {"/etc/ld.so.conf", "/etc/ld.so.conf.d/*.conf"})
+        for (const std::string& file : disk.expand(pattern))
+            for (const std::string& line : words(disk.text(file), "\n"))
+                if (const std::string folder = trim(line.substr(0, line.find('#'))); starts_with(folder, "/"))
+                    add_once(folders, folder);
+    return folders;
+}
+
 class ElfLinker final : public Linker {
 public:
     ElfLinker(const Disk& disk, const Host& host, const Process& process)
@@ -49,9 +59,8 @@ public:
         if (disk.expand("/etc/ld-musl-*.path").empty() && !disk.expand("/lib/ld-musl-*").empty() && cache_.empty())
             defaults_.emplace_back("/usr/local/lib"); // Among musl's built-in folders.
         // An image without a cache gets one at its first ldconfig.
-        for (const std::string& file :
-             cache_.empty() && disk.is_image() ? disk.expand("/etc/ld.so.conf.d/*.conf") : Strings())
-            append(defaults_, words(disk.text(file), "\n"));
+        if (cache_.empty() && disk.is_image())
+            append(defaults_, folders_for_ldconfig(disk));
         for (const std::string& directory : library_path_items(process))
             library_path_.push_back(absolute(directory));
         for (const std::string& library : process.libraries)

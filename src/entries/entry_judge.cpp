@@ -72,7 +72,8 @@ Severity EntryJudge::severity() const {
             any_of(facts_.drivers, [&](const Driver& d) {
                 return d.probe.works() && served_.count(&d) > 0 && !loader_offers(facts_, loader, d);
             });
-        return harmed || hides_later_values || any_of(meant_, [&](const Driver* driver) {
+        const bool misses_mounted = awaits_its_driver_ && !awaited_through(facts_, loader, entry_);
+        return harmed || hides_later_values || misses_mounted || any_of(meant_, [&](const Driver* driver) {
                    return presumed_usable(facts_, *driver) && !loader_offers(facts_, loader, *driver) &&
                           (reaction != Reaction::Loads || driver_of(facts_, entry_.literal) != driver ||
                            !driver->names.broken_link.empty());
@@ -126,9 +127,10 @@ void EntryJudge::judge_text() {
 }
 
 void EntryJudge::judge_name() {
-    const bool useful = any_of(kept_, [&](const Registration& r) {
-        return r.driver ? presumed_usable(facts_, facts_.drivers[*r.driver]) : source_.reading.holds_layers;
-    });
+    const bool useful =
+        awaits_its_driver_ || any_of(kept_, [&](const Registration& r) {
+            return r.driver ? presumed_usable(facts_, facts_.drivers[*r.driver]) : source_.reading.holds_layers;
+        });
     const bool repeats = kept_.empty() && !meant_.empty();
     const bool read_by_some = entry_.naming == Entry::SuffixOnly;
     faults_.clear(); // Its content harms nobody while it is not read.

@@ -55,8 +55,9 @@ private:
     std::vector<const Driver*> meant_;
     std::vector<const Driver*> blockers_; ///< Those of them that a repair must not put in service.
     bool needs_change_ = false;
-    bool unresolved_ = false; ///< Its ~, variable or relative path leads nowhere from here.
-    bool must_stay_ = false;  ///< Repairing it would put a harmful or untrusted driver in service.
+    bool awaits_its_driver_ = false; ///< A container runtime will mount the library that it is meant for.
+    bool unresolved_ = false;        ///< Its ~, variable or relative path leads nowhere from here.
+    bool must_stay_ = false;         ///< Repairing it would put a harmful or untrusted driver in service.
 };
 
 } // namespace icd

@@ -116,11 +116,15 @@ void EntryJudge::judge_missing(const Target& target) {
     needs_change_ = needs_change_ || successor;
     if (!successor && target.library.kind == Library::Missing)
         keep(target);
-    if (const Vendor* vendor = successor ? nullptr : mounted_at_start(facts_, target.name))
-        return note_lasting(
-            Code::IcdTargetMissing, Severity::Note,
-            format("is ready for {}, which its container runtime mounts at the start", vendor->title),
-            {"That needs compute or all in NVIDIA_DRIVER_CAPABILITIES, which is not in an image's files."}, {});
+    if (const Vendor* vendor = successor ? nullptr : mounted_at_start(facts_, target.name)) {
+        awaits_its_driver_ = true;
+        if (entry_.flaws.empty() && !entry_.closed)
+            note_lasting(Code::IcdTargetMissing, Severity::Note,
+                         format("is ready for {}, which its container runtime mounts at the start", vendor->title), {},
+                         {"Start the container with compute or all in NVIDIA_DRIVER_CAPABILITIES. An image's files do "
+                          "not show that variable."});
+        return;
+    }
     // For its author it may well lead to a driver, and be the only record of where that is.
     if (!successor && target.library.kind == Library::Missing && target.varies && entry_.targets.size() == 1) {
         must_stay_ = unresolved_ = true;

@@ -8,6 +8,14 @@
 namespace icd {
 namespace {
 
+/// A part that a release leaves out counts as zero, so 3.1 meets 3.1.0.
+std::string without_last_zeros(const std::string& release) {
+    Strings parts = split(release, '.');
+    while (parts.size() > 1 && parse_number(parts.back()) == 0)
+        parts.pop_back();
+    return join(parts, ".");
+}
+
 std::optional<Term> parse_term(const std::string& term, const std::string& name, const std::string& least) {
     static const std::map<std::string, uint64_t> types{
         {"gpu", CL_DEVICE_TYPE_GPU}, {"cpu", CL_DEVICE_TYPE_CPU}, {"accelerator", CL_DEVICE_TYPE_ACCELERATOR}};
@@ -24,9 +32,10 @@ std::optional<Term> parse_term(const std::string& term, const std::string& name,
     if (starts_with(term, "driver=") && term != "driver=")
         return Term{Term::Driver, term, term.substr(term.find('=') + 1)};
     if (name == "release" && !any_of(split(least, '.'), [](const std::string& part) { return !parse_number(part); }))
-        return Term{Term::Release, term, least};
-    if (const auto bytes = name == "memory" ? parse_size(least) : std::nullopt)
-        return Term{Term::Memory, term, "", *bytes};
+        return Term{Term::Release, term, without_last_zeros(least)};
+    // Less than any device has is a size whose unit was forgotten, and the check could never fail.
+    if (const uint64_t bytes = name == "memory" ? parse_size(least).value_or(0) : 0; bytes >= 1 << 20)
+        return Term{Term::Memory, term, "", bytes};
     return std::nullopt;
 }
 
@@ -42,7 +51,7 @@ Requirement parse_requirement(std::string_view list) {
         if (const uint64_t count = name == "count" ? parse_number(least).value_or(0) : 0; count > 0)
             requirement.count = std::max(requirement.count, count);
         else if (const auto parsed = parse_term(term, name, least))
-            requirement.terms.push_back(*parsed);
+            requirement.terms.emplace_back(*parsed).spelling = trim(typed);
         else
             throw UsageError(
                 format("--require has no term '{}'. The terms are gpu, cpu, accelerator, fp64, fp16, images, an "

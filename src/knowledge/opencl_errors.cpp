@@ -177,6 +177,14 @@ const std::vector<OpenClError>& opencl_errors() {
          "It was acquired twice."},
         {-1013, "CL_DX9_MEDIA_SURFACE_NOT_ACQUIRED_KHR", E::Program, "OpenCL does not hold this DirectX 9 surface.",
          "It was used before it was acquired."},
+        {-1010, "CL_INVALID_DX9_DEVICE_INTEL", E::SetUp, "OpenCL cannot share with this DirectX 9 device.",
+         "The two run on different GPUs."},
+        {-1011, "CL_INVALID_DX9_RESOURCE_INTEL", E::Program, "The DirectX 9 resource cannot be shared.",
+         "It is of another device, or shared already."},
+        {-1012, "CL_DX9_RESOURCE_ALREADY_ACQUIRED_INTEL", E::Program, "OpenCL holds this DirectX 9 resource already.",
+         "It was acquired twice."},
+        {-1013, "CL_DX9_RESOURCE_NOT_ACQUIRED_INTEL", E::Program, "OpenCL does not hold this DirectX 9 resource.",
+         "It was used before it was acquired."},
         {-1057, "CL_DEVICE_PARTITION_FAILED_EXT", E::Device, "The device could not be divided as asked.",
          "It supports that kind of partition, but not into these parts."},
         {-1058, "CL_INVALID_PARTITION_COUNT_EXT", E::Program,
@@ -187,6 +195,14 @@ const std::vector<OpenClError>& opencl_errors() {
          "It was used before it was acquired."},
         {-1093, "CL_INVALID_EGL_OBJECT_KHR", E::Program, "The EGL image cannot be shared.",
          "It was destroyed, or is of another display."},
+        {-1094, "CL_INVALID_ACCELERATOR_INTEL", E::Program, "The accelerator object is not valid.",
+         "Making it had failed, or it was released."},
+        {-1095, "CL_INVALID_ACCELERATOR_TYPE_INTEL", E::Program, "There is no such type of accelerator.",
+         "The type is not one that Intel's extensions define."},
+        {-1096, "CL_INVALID_ACCELERATOR_DESCRIPTOR_INTEL", E::Program, "The accelerator's descriptor is not valid.",
+         "Its size or a value in it does not suit the type of accelerator."},
+        {-1097, "CL_ACCELERATOR_TYPE_NOT_SUPPORTED_INTEL", E::Device, "The device lacks this type of accelerator.",
+         "The program needs an extension that this GPU or driver does not have."},
         {-1098, "CL_INVALID_VA_API_MEDIA_ADAPTER_INTEL", E::SetUp, "OpenCL cannot share with this VA-API display.",
          "The two run on different GPUs."},
         {-1099, "CL_INVALID_VA_API_MEDIA_SURFACE_INTEL", E::Program, "The VA-API surface cannot be shared.",
@@ -195,6 +211,9 @@ const std::vector<OpenClError>& opencl_errors() {
          "OpenCL holds this VA-API surface already.", "It was acquired twice."},
         {-1101, "CL_VA_API_MEDIA_SURFACE_NOT_ACQUIRED_INTEL", E::Program, "OpenCL does not hold this VA-API surface.",
          "It was used before it was acquired."},
+        {-1108, "CL_COMMAND_TERMINATED_ITSELF_WITH_FAILURE_ARM", E::Program,
+         "A kernel ended itself, and reported a failure.",
+         "It called arm_terminate_kernel, of cl_arm_controlled_kernel_termination."},
         {-1121, "CL_CONTEXT_TERMINATED_KHR", E::Program, "The context has been terminated.",
          "The program called clTerminateContextKHR."},
         {-1138, "CL_INVALID_COMMAND_BUFFER_KHR", E::Program, "The command buffer is not valid.",
@@ -219,6 +238,10 @@ const OpenClError* find_opencl_error(int number) {
 }
 
 const OpenClError* find_opencl_error(const std::string& given) {
+    // A program that prints the code as unsigned shows -1001 as 4294966295, or 0xFFFFFC17.
+    const uint64_t bits = parse_number(lower(given), starts_with(lower(given), "0x") ? 16 : 10).value_or(0);
+    if (bits > INT32_MAX && bits <= UINT32_MAX)
+        return find_opencl_error(static_cast<int32_t>(bits));
     const Strings spellings{given, "CL_" + given, given + "_KHR", "CL_" + given + "_KHR"};
     return first_where(opencl_errors(), [&](const OpenClError& error) {
         const std::string number = std::to_string(error.number);

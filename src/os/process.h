@@ -49,7 +49,8 @@ Termination run_captured(const Command& command, double step_seconds, const Resu
 struct Attachment {
     bool output_to_error = false;
     std::optional<double> seconds = {}; ///< After which it is ended, with all that it started: it has then TimedOut.
-    bool awaits_all = false;            ///< On Windows, it is over only when all that it started has ended.
+    bool awaits_all =
+        false; ///< It is over only when all that it started has ended. POSIX also needs `seconds` for that.
 };
 
 /// Runs a program on our own standard streams, passing signals on to it.

@@ -1,6 +1,7 @@
 #include "query/entries.h"
 
 #include "base/ranges.h"
+#include "knowledge/loader_rules.h"
 #include "knowledge/vendors.h"
 
 namespace icd {
@@ -65,6 +66,21 @@ const Vendor* mounted_at_start(const Facts& facts, const std::string& library) {
     return first_where(vendors(), [&](const Vendor& vendor) {
         return facts.host.is_container_image && !library.empty() && vendor.mounted_as == library;
     });
+}
+
+const Vendor* awaited_through(const Facts& facts, const Loader& loader, const Entry& entry) {
+    return entry.naming == Entry::Read && entry.bytes && !entry.literal.is_binary()
+               ? mounted_at_start(facts, name_read_from(*entry.bytes, loader.traits().kind))
+               : nullptr;
+}
+
+Strings awaited_by(const Facts& facts, const Loader& loader) {
+    Strings ids;
+    for (const size_t source : loader.sources)
+        for (const Entry& entry : facts.sources[source].entries)
+            if (const Vendor* vendor = awaited_through(facts, loader, entry))
+                add_once(ids, std::string(vendor->id));
+    return ids;
 }
 
 } // namespace icd

@@ -19,5 +19,9 @@ const Entry* registration_of(const Facts& facts, const Driver& driver);
 
 /// The vendor whose container runtime will mount this library, where a container's image is examined.
 const Vendor* mounted_at_start(const Facts& facts, const std::string& library);
+/// The same, if this loader will then load it through this entry.
+const Vendor* awaited_through(const Facts& facts, const Loader& loader, const Entry& entry);
+/// The ids of all such vendors.
+Strings awaited_by(const Facts& facts, const Loader& loader);
 
 } // namespace icd

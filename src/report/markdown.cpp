@@ -28,6 +28,10 @@ Page system_page(const Style& style, const Facts& facts) {
     const Host& host = facts.host;
     const Process& process = facts.process;
     Page page(style);
+    if (host.offline) {
+        page.line({format("{}, {}, judged from its files alone", host.name, host.architecture)});
+        return page;
+    }
     page.line({format("{}, {}, {}", host.name, host.kernel, host.architecture)});
     page.line({format("Run as {}{}{}",
                       process.elevated ? process.caller ? "root, through sudo" : "root or an administrator"

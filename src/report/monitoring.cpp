@@ -61,6 +61,10 @@ void add_measurements(Gauges& gauges, const Facts& facts, const DeviceTest& test
     }
 }
 
+std::string for_a_monitor(const std::string& line) {
+    return replace_all(printable(line), "|", "/") + "\n"; // Nagios reads performance data after a bar.
+}
+
 std::string in_xml(const std::string& text) {
     std::string escaped = printable(text);
     for (const auto& [letter, entity] : {std::pair{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}})
@@ -79,10 +83,21 @@ std::string brief_line(const std::string& verdict, const Findings& findings, boo
     const std::string line =
         worst ? format("{} {}: {} ({})", state, name_of(worst->code), trim(verdict, "."), worst->summary)
               : format("{}: {}", state, trim(verdict, "."));
-    return replace_all(printable(line), "|", "/") + "\n"; // Nagios reads performance data after a bar.
+    return for_a_monitor(line);
 }
 
-std::string as_metrics(const Facts& facts, const std::vector<DeviceTest>& measured, const Findings& findings,
+std::string brief_failure(const std::string& message) {
+    return for_a_monitor("UNKNOWN: " + message.substr(0, message.find('\n')));
+}
+
+bool holds_only_our_metrics(std::string_view text) {
+    return !any_of(words(text, "\n"), [](const std::string& line) {
+        return !starts_with(line, "icd_doctor_") && !starts_with(line, "# HELP icd_doctor_") &&
+               !starts_with(line, "# TYPE icd_doctor_");
+    });
+}
+
+std::string as_metrics(const Facts& facts, const std::vector<DeviceTest>* measured, const Findings& findings,
                        bool is_well) {
     Gauges gauges;
     gauges.add("ok", "Whether the run exited with status 0.", {}, is_well ? 1 : 0);
@@ -95,9 +110,9 @@ std::string as_metrics(const Facts& facts, const std::vector<DeviceTest>& measur
                    {{"code", std::string(name_of(kind.first))}, {"severity", std::string(name_of(kind.second))}},
                    count);
     size_t index = 0;
-    for (const DeviceTest& test : measured)
+    for (const DeviceTest& test : measured ? *measured : std::vector<DeviceTest>())
         add_measurements(gauges, facts, test, index++);
-    for (const DeviceOnOffer& offered : measured.empty() ? devices_on_offer(facts) : std::vector<DeviceOnOffer>()) {
+    for (const DeviceOnOffer& offered : measured ? std::vector<DeviceOnOffer>() : devices_on_offer(facts)) {
         const Labels labels = labels_of(driver_behind(facts, *offered.platform), offered.device, index++);
         gauges.add("device_listed", "The default loader offers this device.", labels, 1);
         if (offered.state == DeviceState::Usable || offered.state == DeviceState::Failed)

@@ -8,11 +8,13 @@ namespace icd {
 
 /// The state and the worst finding's code come first, since monitors keep only the start.
 std::string brief_line(const std::string& verdict, const Findings& findings, bool is_well);
+/// The line for a run that could not finish.
+std::string brief_failure(const std::string& message);
 
-constexpr std::string_view start_of_metrics = "# HELP icd_doctor_";
+bool holds_only_our_metrics(std::string_view text);
 
-/// `measured` are the tests of verify. Without any, the devices are those of a scan.
-std::string as_metrics(const Facts& facts, const std::vector<DeviceTest>& measured, const Findings& findings,
+/// `measured` are the tests of verify. Where it is null, the devices are those of a scan.
+std::string as_metrics(const Facts& facts, const std::vector<DeviceTest>* measured, const Findings& findings,
                        bool is_well);
 
 constexpr std::string_view junit_suite = "<testsuite name=\"icd-doctor isolate\"";

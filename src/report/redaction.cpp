@@ -144,9 +144,11 @@ private:
             names_.add_person(text);
         else if (privacy == stored::Machine)
             names_.add_host(text);
-
         else if (privacy == stored::File || (privacy == stored::Command && role.index == 0))
             paths_.keep_file_name(text.substr(text.find_last_of("/\\") + 1));
+        // A short option may have its value attached, as in -psecret.
+        else if (privacy == stored::Command && text.size() > 2 && text[0] == '-' && text[1] != '-')
+            names_.add_words(format("{} {}", text.substr(1), text.substr(2)));
         else if (privacy == stored::Command)
             add_value_of(text);
         else if (privacy == stored::BuildOptions)

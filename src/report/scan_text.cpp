@@ -107,10 +107,17 @@ void show_driver(Page& page, const Facts& facts, const Findings& findings, const
         page.paragraph({margin}, {why_unanswered(driver.probe, driver.library), Ink::Dim});
 }
 
+Strings awaited_drivers(const Facts& facts) {
+    const Loader* loader = default_loader(facts);
+    return loader ? awaited_by(facts, *loader) : Strings();
+}
+
 void show_drivers(Page& page, const Facts& facts, const Findings& findings) {
     page.heading("Drivers");
     std::vector<std::pair<Mark, const Driver*>> shown;
     std::map<std::string, Strings> folded;
+    for (const std::string& id : awaited_drivers(facts))
+        folded["to be mounted when the container starts"].push_back(id);
     size_t id_width = 0;
     for (const Driver& driver : facts.drivers) {
         const Entry* entry = registration_of(facts, driver);
@@ -146,8 +153,9 @@ void show_loader(Page& page, const Facts& facts, const Loader& loader) {
     std::vector<const Driver*> seen = drivers_seen(facts, loader);
     const bool ran = loader.probe.ending != Probe::NotRun;
     erase_where(seen, [&](const Driver* driver) { return !presumed_usable(facts, *driver); });
-    const std::string ids = seen.size() > 4 ? counted(seen.size(), "driver")
-                                            : join(mapped(seen, [](const Driver* d) { return d->id; }), ", ");
+    Strings names = mapped(seen, [](const Driver* d) { return d->id; });
+    append(names, awaited_by(facts, loader));
+    const std::string ids = names.size() > 4 ? counted(names.size(), "driver") : join(names, ", ");
     const bool is_unexamined = facts.host.offline && loader.traits().reads_registry;
     const std::string state = loader.probe.died() ? (loader.probe.ending == Probe::TimedOut ? "hangs" : "crashes")
                               : loader.probe.ending == Probe::LoadFailed ? "cannot be loaded"
@@ -155,12 +163,12 @@ void show_loader(Page& page, const Facts& facts, const Loader& loader) {
                               : !ran && meets_fatal_entry(facts, loader) ? "would hang or crash"
                               : seen.empty() && loader.probe.works()
                                   ? "sees " + counted(loader.probe.device_count(), "device")
-                                  : format("{} {}", ran ? "sees" : "would see", seen.empty() ? "no device" : ids);
+                                  : format("{} {}", ran ? "sees" : "would see", names.empty() ? "no device" : ids);
     const bool misses = any_of(facts.drivers, [&](const Driver& d) {
         return d.probe.works() && d.standing == Driver::Regular && registration_of(facts, d) &&
                !any_of(seen, [&](const Driver* s) { return product_of(*s) == product_of(d); });
     });
-    const bool empty = seen.empty() && !loader.probe.works();
+    const bool empty = names.empty() && !loader.probe.works();
     const Mark mark = is_unexamined                                ? Mark::Idle
                       : empty && loader.serves_ordinary_programs() ? Mark::Error
                       : empty || misses                            ? Mark::Warning
@@ -187,6 +195,7 @@ void show_loader(Page& page, const Facts& facts, const Loader& loader) {
 
 void show_entries(Page& page, const Facts& facts, const Findings& findings) {
     page.heading("Entries");
+    const Loader* loader = default_loader(facts);
     for (const EntrySource& source : facts.sources) {
         if (source.entries.empty() && !source.role.primary)
             continue;
@@ -202,8 +211,11 @@ void show_entries(Page& page, const Facts& facts, const Findings& findings) {
                     ? (source.kind == EntrySource::Adapters && !entry.targets.empty() ? entry.targets.front().name : "")
                 : entry.bytes && entry.path != entry.name ? quoted_bytes(*entry.bytes)
                                                           : "";
+            const bool is_awaiting = loader && awaited_through(facts, *loader, entry);
             page.spread({"    ", entry.name, "  ", {content, Ink::Dim}},
-                        source.role.stray ? "" : verdict_on(entry, findings));
+                        source.role.stray                                     ? ""
+                        : is_awaiting && entry.flaws.empty() && !entry.closed ? "ok"
+                                                                              : verdict_on(entry, findings));
         }
     }
 }
@@ -272,7 +284,8 @@ void show_inventory(Page& page, const Facts& facts, const Findings& findings) {
     if (page.style().verbose)
         show_entries(page, facts, findings);
     const bool said_already = any_of(findings, [](const Finding& f) { return f.code == Code::NoUsableDevice; });
-    if (page.style().verbose || (!said_already && !any_of(facts.drivers, [&](const Driver& d) {
+    if (page.style().verbose ||
+        (!said_already && awaited_drivers(facts).empty() && !any_of(facts.drivers, [&](const Driver& d) {
             return presumed_usable(facts, d) && d.standing == Driver::Regular;
         }))) {
         page.heading("Searched");
@@ -297,6 +310,10 @@ std::string verdict_on(const Facts& facts, const Findings& findings) {
         verdict += format(", {} untested", counts[DeviceState::Untested]);
     if (!tally(findings).empty())
         verdict += tally(findings);
+    else if (facts.host.offline)
+        verdict += "; its files show no problem";
+    else if (facts.program && facts.program->run && facts.program->run->command_failed())
+        verdict += "; the command failed, and no cause was found in OpenCL";
     else if (facts.program && !facts.program->uses_opencl)
         verdict += "; whether the program finds one is not known";
     else if (usable > 0 && counts[DeviceState::Untested] == 0 && unexamined_confinement(facts).empty())
@@ -307,8 +324,10 @@ std::string verdict_on(const Facts& facts, const Findings& findings) {
 }
 
 void show_verdict(Page& page, const Facts& facts, const Findings& findings) {
-    const size_t listed_only =
-        count_where(devices_on_offer(facts), [](const DeviceOnOffer& d) { return d.state == DeviceState::Listed; });
+    const bool has_computed = facts.program && facts.program->run && !facts.program->run->kernels.empty();
+    const size_t listed_only = has_computed ? 0 : count_where(devices_on_offer(facts), [](const DeviceOnOffer& d) {
+        return d.state == DeviceState::Listed;
+    });
     page.blank_line();
     page.paragraph({{verdict_on(facts, findings), ink_of(findings)}, listed_only > 0 ? " " : ""},
                    listed_only > 0 ? format("No kernel was run on {}.", listed_only == 1 ? "it" : "them") : "", 0);

@@ -82,6 +82,8 @@ def test_what_cannot_be_watched_is_told_from_what_never_asks(m, client):
     for command, words in (([static], "linked statically"), (["sh", "-c", f"{static}; true"], "linked statically")):
         report = traced(m, *command, status=0)
         assert report["program"]["used_opencl"] is None and words in report.text_of("not-examined")
+    m.registered(at_load="crash")
+    assert "If static uses OpenCL" in traced(m, static, status=0).text_of("driver-crashes")
 
 
 @needs_root

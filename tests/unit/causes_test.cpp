@@ -136,7 +136,7 @@ TEST_F(Causes, ARequirementBlamesOnlyTheLossOfADeviceThatWouldMeetIt) {
         return words_of({describe_unmet(facts, parse_requirement(list), offered_devices(facts), findings())});
     };
     fail_at(0, Step::Building, KernelFault::BuildFailed);
-    EXPECT_PRED2(contains, unmet("count>=2"), "A device is missing: one card cannot build");
+    EXPECT_PRED2(contains, unmet("count>=2"), "A device does not count: one card cannot build");
     EXPECT_FALSE(contains(unmet("memory>=900G"), "cannot build"));
     EXPECT_PRED2(contains, unmet("memory>=900G"), "the size of its memory is not known");
 }

@@ -149,9 +149,9 @@ Termination not_started() {
     return {Termination::NotStarted, errno == ENOENT ? 127 : 126, std::strerror(errno), ""};
 }
 
-/// A launcher may leave the program running behind it, so this waits for every descendant. Returns false if it had to
-/// end any. The status stays zero for a child that it had to end.
-bool outwait(pid_t child, double seconds, int& status) {
+/// Returns false if the time ran out, and every descendant was ended. The status stays zero for a child that it had to
+/// end.
+bool outwait(pid_t child, double seconds, bool awaits_all, int& status) {
     bool is_ending_them = false;
     const auto all_end_within = [&](double limit) {
         for (const Stopwatch waited; waited.seconds() < limit; usleep(5000)) {
@@ -162,7 +162,7 @@ bool outwait(pid_t child, double seconds, int& status) {
                     status = is_ending_them ? 0 : any_status;
                     attached_child = 0;
                 }
-            if (ended < 0 || (attached_child == 0 && interruption != 0))
+            if (ended < 0 || (attached_child == 0 && (interruption != 0 || !(awaits_all || is_ending_them))))
                 return true;
         }
         return false;
@@ -292,7 +292,7 @@ Termination run_attached(const Command& command, const Attachment& attachment) {
     if (const int number = undelivered.exchange(0))
         kill(child, number);
     int status = 0;
-    const bool was_ended = attachment.seconds && !outwait(child, *attachment.seconds, status);
+    const bool was_ended = attachment.seconds && !outwait(child, *attachment.seconds, attachment.awaits_all, status);
     while (!attachment.seconds && waitpid(child, &status, 0) < 0 && errno == EINTR) {
     }
     attached_child = 0;

@@ -68,7 +68,10 @@ void keep_for_one_that_never_asked(const Facts& facts, const Program& program, F
         return;
     lead->severity = program.run.value_or(ProgramRun()).command_failed() ? Severity::Error : Severity::Warning;
     lead->details.emplace_back(
-        format("{} made no OpenCL call. If it looks for OpenCL by itself first, this is why.", title_of(program)));
+        format(program.run && !program.run->unwatched.empty()
+                   ? "If {} uses OpenCL, this keeps it from a device."
+                   : "{} made no OpenCL call. If it looks for OpenCL by itself first, this is why.",
+               title_of(program)));
     findings.push_back(*lead);
 }
 
