@@ -83,15 +83,6 @@ std::vector<Advice> own_driver_advice(const Facts& facts, const Gpu& gpu, const 
         format("Install {}{}{}.", title_of(vendor), vendor.download.empty() ? "" : ", from ", vendor.download));
 }
 
-std::vector<Advice> with_alternative(std::vector<Advice> route, std::vector<Advice> other) {
-    if (!other.empty())
-        other.insert(other.begin(), {"Another way:"});
-    for (Advice& step : other)
-        step.is_alternative = true;
-    append(route, other);
-    return route;
-}
-
 std::vector<Advice> advice_for_installed(const Facts& facts, const Vendor& mesa) {
     for (const Driver& driver : facts.drivers)
         if (const Experiment* revealed =
@@ -105,6 +96,15 @@ std::vector<Advice> advice_for_installed(const Facts& facts, const Vendor& mesa)
 }
 
 } // namespace
+
+std::vector<Advice> with_alternative(std::vector<Advice> route, std::vector<Advice> other, const std::string& heading) {
+    if (!other.empty())
+        other.insert(other.begin(), {heading});
+    for (Advice& step : other)
+        step.is_alternative = true;
+    append(route, other);
+    return route;
+}
 
 std::string title_of(const Vendor& vendor) {
     return vendor.title.empty() ? format("{}'s OpenCL driver", vendor.gpu_maker) : std::string(vendor.title);

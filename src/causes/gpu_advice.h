@@ -9,6 +9,10 @@ namespace icd {
 
 std::string title_of(const Vendor& vendor);
 
+/// The recommended route, and another that only -v shows.
+std::vector<Advice> with_alternative(std::vector<Advice> route, std::vector<Advice> other,
+                                     const std::string& heading = "Another way:");
+
 /// `wrong` is an installed driver whose release does not serve it.
 std::vector<Advice> ways_to_serve(const Facts& facts, const Gpu& gpu, const Driver* wrong);
 

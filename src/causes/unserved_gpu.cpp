@@ -90,14 +90,19 @@ Finding describe_no_driver(const Facts& facts, const Group& group) {
                                                  generation->remark)));
     finding.details.emplace_back(module_needed(gpu));
     const Sandbox* sandbox = group.out_of_tree() ? find_sandbox(facts.hardware.sandbox) : nullptr;
+    const std::vector<Advice> installation =
+        ways_to_serve(facts, gpu, group.dedicated.empty() ? nullptr : group.dedicated.front());
     if (sandbox && sandbox->brings_the_library)
         finding.remedy = {update_advice(facts, *sandbox, gpu)};
     else if (sandbox)
-        finding.remedy = {{format("Inside {}, the host supplies the library:", sandbox->name),
-                           {},
-                           {std::string(sandbox->with_toolkit)}}};
+        finding.remedy = with_alternative(
+            {{format("Inside {}, the host supplies the library:", sandbox->name),
+              {},
+              {std::string(sandbox->with_toolkit)}}},
+            installation,
+            "If you pass the device nodes in by hand instead, the library here must be of exactly the host's release.");
     else
-        finding.remedy = ways_to_serve(facts, gpu, group.dedicated.empty() ? nullptr : group.dedicated.front());
+        finding.remedy = installation;
 
     return finding;
 }

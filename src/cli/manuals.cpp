@@ -38,7 +38,8 @@ void show_commands(Page& page) {
         page.paragraph({"  ", {padded(std::string(each.name), 10), Ink::Command}}, std::string(each.summary));
     page.blank_line();
     page.line({"Start with ", {"icd-doctor", Ink::Command}, " alone, which changes nothing. If only one program"});
-    page.line({"fails, run ", {"icd-doctor trace PROGRAM", Ink::Command}, "."});
+    page.line({"fails, run ", {"icd-doctor trace PROGRAM", Ink::Command}, ". To list the devices without running"});
+    page.line({"a kernel on them, add ", {"--quick", Ink::Command}, "."});
 }
 
 std::string roff(std::string_view text) {

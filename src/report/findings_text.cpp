@@ -65,8 +65,13 @@ void show_advice(Page& page, const std::vector<Advice>& remedy) {
             page.line({margin, "  ", {sample, Ink::Command}});
         lead = margin;
     }
-    if (!page.style().verbose && any_of(remedy, [](const Advice& advice) { return advice.is_alternative; }))
-        page.line({margin, {"-v shows another way.", Ink::Dim}});
+    if (page.style().verbose || !any_of(remedy, [](const Advice& advice) { return advice.is_alternative; }))
+        return;
+    const Advice* install =
+        first_where(remedy, [](const Advice& a) { return a.is_alternative && a.cure_as<InstallPackage>(); });
+    page.line({margin,
+               {format("-v shows another way{}.", install ? ", with " + install->cure_as<InstallPackage>()->name : ""),
+                Ink::Dim}});
 }
 
 void show_findings(Page& page, const Findings& findings) {

@@ -217,3 +217,12 @@ def test_a_layer_that_a_newer_loader_leaves_out(m):
     loader.write_bytes(loader.read_bytes() + b"OCL_ICD_FORCE_LEGACY_TERMINATION\0")
     assert "clInitLayerWithProperties" in m.json("scan", OPENCL_LAYERS=layer).only("warning layer-ignored")
     assert not m.json("scan", OPENCL_LAYERS=layer, OCL_ICD_FORCE_LEGACY_TERMINATION=1).problems()
+
+
+def test_a_container_installs_nvidias_library_only_as_the_other_way(m):
+    m.gpu("10de:2204", "nvidia", ["nvidia0", "nvidiactl", "nvidia-uvm"])
+    m.registered()
+    m.write(m.hardware / ".dockerenv", "")
+    text = m.run("scan").stdout
+    assert "--gpus all" in text and "apt install" not in text and "-v shows another way" in text
+    assert "exactly the host's release" in m.json("scan").only("warning gpu-no-driver")

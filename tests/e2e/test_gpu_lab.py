@@ -33,6 +33,7 @@ SCENARIOS = {
     "rocm with a bad override": ("rocm", "amd 100300 73bf; HSA_OVERRIDE_GFX_VERSION=10.3 icd-doctor", ["unset HSA_OVERRIDE_GFX_VERSION"], []),
     "kfd lists no gpu": ("rocm", "pci 1002 73bf amdgpu; kfd; icd-doctor", ["KFD.*does not list"], []),
     "installing mesa would remove rocm": ("rocm", "amd 120001 7550; icd-doctor", ["gfx1201", "mesa-opencl-icd .careful: that would remove rocm-opencl-icd"], ["OVERRIDE"]),
+    "the other route is named": ("13", "pci 1002 73bf amdgpu; icd-doctor", ["apt install mesa-opencl-icd", "another way, with rocm-opencl-icd"], ["apt install rocm"]),
     "amdgpu is not bound": ("mesa", "pci 1002 73bf ''; icd-doctor", ["modprobe amdgpu"], ["llvmpipe"]),
     "rusticl is set to software": ("mesa", "radeon; RUSTICL_ENABLE=llvmpipe icd-doctor", ["RUSTICL_ENABLE=llvmpipe,radeonsi", "replaces"], ["ROCm"]),
     "rusticl works": ("mesa", "radeon; RUSTICL_ENABLE=radeonsi icd-doctor --quick", ["1 device.* listed"], ["error|warning"]),

@@ -43,6 +43,7 @@ def test_everyday_help_fits_one_screen(m):
         lines = m.execute([m.shared / "icd-doctor", *words, "--help"]).stdout.splitlines()
         assert len(lines) <= 24 and max(map(len, lines)) <= 80, words
     assert "--hardware-from" in m.run("scan", "--help-all").stdout
+    assert "--quick" in m.execute([m.shared / "icd-doctor", "--help"]).stdout
 
 
 def test_one_line_and_ignored_codes(m):
