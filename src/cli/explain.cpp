@@ -1,6 +1,7 @@
 #include "base/errors.h"
 #include "base/ranges.h"
 #include "cli/commands.h"
+#include "os/system.h"
 #include "report/findings_text.h"
 #include "report/json.h"
 
@@ -8,6 +9,9 @@ namespace icd {
 
 int run_explain(const Invocation& invocation) {
     std::vector<CatalogueRow> rows = catalogue();
+    for (CatalogueRow& row : rows)
+        if (os::family() != os::Family::Linux && !row.remedy_on_windows.empty())
+            row.remedy = row.remedy_on_windows;
     Page page(invocation.style());
     if (invocation.operands.empty()) {
         show_catalogue(page);

@@ -13,73 +13,64 @@ const std::vector<CatalogueRow>& catalogue() {
          .title = "No OpenCL loader is installed",
          .severity = "error",
          .meaning = "Programs do not talk to a driver directly. They link to a loader (libOpenCL.so.1, OpenCL.dll), "
-                    "which finds "
-                    "the drivers. Without one they fail to start, or report that OpenCL is missing.",
-         .causes =
-             "A minimal container image; a driver package that does not depend on a loader; a loader of the other word "
-             "size only.",
+                    "which finds the drivers. Without one they fail to start, or report that OpenCL is missing.",
+         .causes = "A minimal container image; a driver package that does not depend on a loader; a loader of the "
+                   "other word size only.",
          .remedy = "Install the distribution's loader, usually ocl-icd. On Windows, reinstall the graphics driver, "
-                   "which brings "
-                   "OpenCL.dll."},
+                   "which brings OpenCL.dll."},
         {.code = Code::NoUsableDevice,
          .name = "no-usable-device",
          .title = "The default loader offers no device",
          .severity = "error",
          .meaning =
              "Programs get CL_PLATFORM_NOT_FOUND_KHR or an empty list of devices, and no other finding explains why.",
-         .causes =
-             "No driver is installed; the installed drivers are for hardware that this machine lacks; the driver lies "
-             "where icd-doctor does not look.",
+         .causes = "No driver is installed; the installed drivers are for hardware that this machine lacks; the driver "
+                   "lies where icd-doctor does not look.",
          .remedy = "Install the driver for your GPU, or PoCL to run on the CPU. If a driver is in an unusual place, "
-                   "name that "
-                   "place with --search."},
+                   "name that place with --search."},
         {.code = Code::DriverUnregistered,
          .name = "driver-unregistered",
          .title = "A working driver has no entry",
          .severity = "error; warning if a variable makes up for it; note if it is left out on purpose",
-         .meaning =
-             "Loaders do not search for drivers. They load only what an .icd file in their vendors directory, or a "
-             "registry value, names. This driver has a device, and nothing names it.",
+         .meaning = "Loaders do not search for drivers. They load only what an .icd file in their vendors directory, "
+                    "or a registry value, names. This driver has a device, and nothing names it.",
          .causes = "A container runtime mounted the library but not its .icd file; an installer kept the file in its "
-                   "own prefix; "
-                   "Cygwin, for which no Windows driver writes one.",
-         .remedy = "Write the library's name and one line feed to /etc/OpenCL/vendors/NAME.icd, with mode 0644."},
+                   "own prefix; Cygwin, for which no Windows driver writes one.",
+         .remedy = "Write the library's name and one line feed to /etc/OpenCL/vendors/NAME.icd, with mode 0644.",
+         .remedy_on_windows = "Add a DWORD of 0, named by the DLL's path, to HKLM\\SOFTWARE\\Khronos\\OpenCL\\Vendors. "
+                              "For Cygwin, run icd-doctor fix --write --bridge."},
         {.code = Code::DriverUntrusted,
          .name = "driver-untrusted",
          .title = "An ordinary user could replace this file",
          .severity = "warning",
-         .meaning =
-             "icd-doctor runs with root's or an administrator's rights, and loading a library runs its code. Someone "
-             "without those rights can change this file, a library that it needs or a folder above them, so it was not "
-             "loaded with them.",
-         .causes =
-             "An archive unpacked with its original owners; a driver in a home directory; a folder that a group or "
-             "everyone can write.",
+         .meaning = "icd-doctor runs with root's or an administrator's rights, and loading a library runs its code. "
+                    "Someone without those rights can change this file, a library that it needs or a folder above "
+                    "them, so it was not loaded with them.",
+         .causes = "An archive unpacked with its original owners; a driver in a home directory; a folder that a group "
+                   "or everyone can write.",
          .remedy = "Give the file and its folders to root, or run icd-doctor as an ordinary user. If you trust the "
-                   "file as it "
-                   "is, name it with --driver."},
+                   "file as it is, name it with --driver.",
+         .remedy_on_windows = "Move the file to a folder that only administrators can write, or use a prompt that is "
+                              "not elevated. If you trust the file as it is, name it with --driver."},
         {.code = Code::IcdMalformed,
          .name = "icd-malformed",
          .title = "Some loader misreads this entry",
          .severity = "error if the default loader suffers, else warning",
-         .meaning =
-             "An entry must be a small regular file that holds one library name and at most one line feed. No loader "
-             "trims, unquotes or expands anything, and none says why it skipped a file. An empty file hangs the "
-             "Khronos "
-             "and NVIDIA loaders, and a FIFO hangs ocl-icd. In the registry, an entry must be a DWORD named by the "
-             "DLL's "
-             "path.",
+         .meaning = "An entry must be a small regular file that holds one library name and at most one line feed. No "
+                    "loader trims, unquotes or expands anything, and none says why it skipped a file. An empty file "
+                    "hangs the Khronos and NVIDIA loaders, and a FIFO hangs ocl-icd. In the registry, an entry must be "
+                    "a DWORD named by the DLL's path.",
          .causes = "An editor or shell on Windows (CR LF, a byte-order mark, UTF-16); quotes or spaces pasted from a "
-                   "web page; "
-                   "comments; ~ or $VARIABLE; a relative path; a broken link.",
-         .remedy = "Rewrite the file with printf '%s\\n' /path/to/library, or remove it if it names nothing."},
+                   "web page; comments; ~ or $VARIABLE; a relative path; a broken link.",
+         .remedy = "Rewrite the file with printf '%s\\n' /path/to/library, or remove it if it names nothing.",
+         .remedy_on_windows = "Make the registry value a DWORD of 0, named by the DLL's path. Save an .icd file as one "
+                              "line, with a Unix line ending and no byte-order mark."},
         {.code = Code::IcdIgnored,
          .name = "icd-ignored",
          .title = "No loader reads a file of this name",
          .severity = "error if the default loader suffers, else warning; note if nothing is lost",
          .meaning = "Loaders read only files whose names end in .icd, in lower case. This file names a driver, so it "
-                    "was probably "
-                    "meant as an entry.",
+                    "was probably meant as an entry.",
          .causes = "An editor added .txt; the suffix is in capitals or missing; only a backup copy is left.",
          .remedy = "Rename the file to NAME.icd. To keep a driver out of service, call it NAME.icd.disabled."},
         {.code = Code::IcdTargetMissing,
@@ -87,21 +78,17 @@ const std::vector<CatalogueRow>& catalogue() {
          .title = "The entry names nothing",
          .severity = "error if the driver is found elsewhere, else warning",
          .meaning = "The library that the entry names does not exist, or the dynamic linker cannot find that bare "
-                    "name. Loaders "
-                    "skip the entry in silence.",
+                    "name. Loaders skip the entry in silence.",
          .causes = "An upgrade moved the driver; the package was removed but not purged; a shared image carries the "
-                   "entry for "
-                   "machines that have the driver.",
-         .remedy =
-             "Put the driver's present path in the entry. If the driver is gone for good, remove the entry; it does no "
-             "harm meanwhile."},
+                   "entry for machines that have the driver.",
+         .remedy = "Put the driver's present path in the entry. If the driver is gone for good, remove the entry; it "
+                   "does no harm meanwhile."},
         {.code = Code::IcdNamesLoader,
          .name = "icd-names-loader",
          .title = "The entry names a loader, not a driver",
          .severity = "error if the default loader suffers, else warning",
-         .meaning =
-             "Loaders cannot be chained. At best the entry is skipped; often the second loader starts its own search, "
-             "meets itself, and hangs the program.",
+         .meaning = "Loaders cannot be chained. At best the entry is skipped; often the second loader starts its own "
+                    "search, meets itself, and hangs the program.",
          .causes = "libOpenCL.so, OpenCL.dll, OpenCL64.dll, Intel_OpenCL_ICD64.dll and liboclgrind-rt.so all look like "
                    "drivers.",
          .remedy = "Name the real driver, which usually lies in the same folder, or remove the entry."},
@@ -110,19 +97,16 @@ const std::vector<CatalogueRow>& catalogue() {
          .title = "The entry names some other file",
          .severity = "error if the default loader suffers, else warning",
          .meaning = "What the entry names is a folder, a damaged file, or a library that does not offer "
-                    "clIcdGetPlatformIDsKHR, "
-                    "the call through which loaders reach a driver.",
-         .causes =
-             "The driver's folder or a companion library, such as libcuda.so, was named in its place; an interrupted "
-             "install; an empty placeholder in a container.",
+                    "clIcdGetPlatformIDsKHR, the call through which loaders reach a driver.",
+         .causes = "The driver's folder or a companion library, such as libcuda.so, was named in its place; an "
+                   "interrupted install; an empty placeholder in a container.",
          .remedy = "Name the driver library itself. Reinstall the package of a damaged one."},
         {.code = Code::IcdDuplicate,
          .name = "icd-duplicate",
          .title = "Several entries name one library",
          .severity = "warning",
          .meaning = "ocl-icd lists the platform once for each entry, so programs see every device twice and may run "
-                    "two jobs on "
-                    "it. On Windows, a second registration outlives the next driver update.",
+                    "two jobs on it. On Windows, a second registration outlives the next driver update.",
          .causes = "An entry written by hand beside the packaged one; a package that renamed its entry.",
          .remedy = "Keep the entry that a package owns, and remove the others."},
         {.code = Code::IcdLeftover,
@@ -130,11 +114,9 @@ const std::vector<CatalogueRow>& catalogue() {
          .title = "The entry names a replaced driver package",
          .severity = "warning",
          .meaning = "Windows keeps old driver packages in the DriverStore. This entry names one that no present "
-                    "adapter uses, so "
-                    "the library does not match the running kernel driver.",
-         .causes =
-             "The graphics driver was updated after the entry was written. The package's folder name changes with each "
-             "update.",
+                    "adapter uses, so the library does not match the running kernel driver.",
+         .causes = "The graphics driver was updated after the entry was written. The package's folder name changes "
+                   "with each update.",
          .remedy = "Name the DLL that the adapter's OpenCLDriverName value names."},
         {.code = Code::IcdUnreadable,
          .name = "icd-unreadable",
@@ -149,35 +131,33 @@ const std::vector<CatalogueRow>& catalogue() {
          .title = "The library is for another word size or processor",
          .severity = "note while a native driver has a device, else error",
          .meaning = "A process can load only libraries of its own architecture. A 32-bit driver beside a 64-bit one is "
-                    "normal and "
-                    "serves 32-bit programs, so its entry is never removed.",
+                    "normal and serves 32-bit programs, so its entry is never removed.",
          .causes = "Only the i386 or lib32 package is installed; an image or archive for another processor.",
          .remedy = "Install the driver's build for this machine's architecture."},
         {.code = Code::DriverCrashes,
          .name = "driver-crashes",
          .title = "A driver or layer kills the process",
          .severity = "error if registered, else note",
-         .meaning =
-             "Loaders load every registered driver, so one that crashes or exits takes down every OpenCL program, "
-             "whichever device that program wanted.",
-         .causes =
-             "A driver left over from other hardware; a half-finished upgrade; a library from another release on the "
-             "search path.",
-         .remedy = "Update or remove the driver's package. Until then, rename its entry to NAME.icd.disabled."},
+         .meaning = "Loaders load every registered driver, so one that crashes or exits takes down every OpenCL "
+                    "program, whichever device that program wanted.",
+         .causes = "A driver left over from other hardware; a half-finished upgrade; a library from another release on "
+                   "the search path.",
+         .remedy = "Update or remove the driver's package. Until then, rename its entry to NAME.icd.disabled.",
+         .remedy_on_windows = "Update the driver, or choose Roll Back Driver in Device Manager. Until then, give "
+                              "programs the other drivers with icd-doctor isolate."},
         {.code = Code::DriverHangs,
          .name = "driver-hangs",
          .title = "A driver or layer does not answer",
          .severity = "error if registered, else note",
-         .meaning =
-             "One step of the driver passed the deadline. Loaders wait for every registered driver, so every OpenCL "
-             "program hangs with it. Under trace, it is a warning that the program was stopped inside a call, before "
-             "any kernel.",
-         .causes =
-             "A GPU that needs a reset; a driver that waits for a daemon or a licence server; a slow first start on a "
-             "machine with many GPUs.",
-         .remedy =
-             "Try a longer --timeout and read the kernel log. To take the driver out of service, rename its entry to "
-             "NAME.icd.disabled."},
+         .meaning = "One step of the driver passed the deadline. Loaders wait for every registered driver, so every "
+                    "OpenCL program hangs with it. Under trace, it is a warning that the program was stopped inside a "
+                    "call, before any kernel.",
+         .causes = "A GPU that needs a reset; a driver that waits for a daemon or a licence server; a slow first start "
+                   "on a machine with many GPUs.",
+         .remedy = "Try a longer --timeout and read the kernel log. To take the driver out of service, rename its "
+                   "entry to NAME.icd.disabled.",
+         .remedy_on_windows = "Try a longer --timeout, and read the System log in Event Viewer. Until it is mended, "
+                              "give programs the other drivers with icd-doctor isolate."},
         {.code = Code::DriverIntermittent,
          .name = "driver-intermittent",
          .title = "A driver failed once, and then worked",
@@ -191,17 +171,17 @@ const std::vector<CatalogueRow>& catalogue() {
          .title = "A driver gives absurd answers",
          .severity = "warning if registered, else note",
          .meaning = "The driver returned a count or a string far beyond reason, or claimed success without an answer. "
-                    "icd-doctor "
-                    "cut it down to size; other programs may run out of memory or crash.",
+                    "icd-doctor cut it down to size; other programs may run out of memory or crash.",
          .causes = "A fault in the driver; a driver built for another version of a library that it uses.",
-         .remedy = "Update the driver. If programs fail, rename its entry to NAME.icd.disabled."},
+         .remedy = "Update the driver. If programs fail, rename its entry to NAME.icd.disabled.",
+         .remedy_on_windows =
+             "Update the driver. If programs fail, give them the other drivers with icd-doctor isolate."},
         {.code = Code::DriverReturned,
          .name = "driver-returned",
          .title = "A driver that was disabled is registered again",
          .severity = "warning",
          .meaning = "Somebody took this driver out of service, and a newer entry has put it back. Whatever it was "
-                    "disabled for "
-                    "may be back too.",
+                    "disabled for may be back too.",
          .causes =
              "A package upgrade or an installer wrote its entry afresh; the disabled entry was copied, not renamed.",
          .remedy = "Disable the new entry too. To keep the driver in service, remove the disabled entry."},
@@ -226,23 +206,21 @@ const std::vector<CatalogueRow>& catalogue() {
          .title = "A driver cannot be loaded",
          .severity = "error if registered, else note; warning if only C++ programs fail",
          .meaning = "A library, symbol or symbol version that the driver needs is absent, perhaps several links down "
-                    "the chain. "
-                    "Loaders skip the driver in silence.",
-         .causes = "A package that does not declare the dependency; an older copy earlier on LD_LIBRARY_PATH; a "
-                   "container that "
-                   "was given only some of the driver's files; a program that has already loaded an older libstdc++.",
+                    "the chain. Loaders skip the driver in silence.",
+         .causes =
+             "A package that does not declare the dependency; an older copy earlier on LD_LIBRARY_PATH; a container "
+             "that was given only some of the driver's files; a program that has already loaded an older libstdc++.",
          .remedy = "Install the package that holds the missing library, or take the directory that shadows it off the "
-                   "variable."},
+                   "variable.",
+         .remedy_on_windows = "Reinstall the driver, or take the folder that shadows the DLL off PATH."},
         {.code = Code::DriversConflict,
          .name = "drivers-conflict",
          .title = "Drivers work alone and fail together",
          .severity = "error",
          .meaning = "A loader puts all drivers in one process. These pass one at a time, but together they crash, hang "
-                    "or hide "
-                    "one another. The set named is the smallest that does it.",
+                    "or hide one another. The set named is the smallest that does it.",
          .causes = "Two drivers built on different versions of LLVM or libstdc++, often one from conda and one from "
-                   "the system; "
-                   "two copies of one driver.",
+                   "the system; two copies of one driver.",
          .remedy = "Take one of them out of service, or give each program its own set with icd-doctor isolate."},
         {.code = Code::LoaderFails,
          .name = "loader-fails",
@@ -250,41 +228,36 @@ const std::vector<CatalogueRow>& catalogue() {
          .severity = "error for the default loader, else warning",
          .meaning = "The loader cannot be loaded, or it crashes or hangs, and no entry, driver or layer is to blame.",
          .causes = "A damaged file; a stub meant only for linking, found first on LD_LIBRARY_PATH; a loader built for "
-                   "a newer C "
-                   "library.",
+                   "a newer C library.",
          .remedy = "Reinstall the loader, or take its directory off the search path so that the system's is used."},
         {.code = Code::LoaderMissesDriver,
          .name = "loader-misses-driver",
          .title = "A loader does not list a working, registered driver",
          .severity = "error for the default loader, else warning",
-         .meaning =
-             "This is why a GPU shows in clinfo but not in your program: the two use different loaders, and those read "
-             "different directories or demand different things of a driver.",
+         .meaning = "This is why a GPU shows in clinfo but not in your program: the two use different loaders, and "
+                    "those read different directories or demand different things of a driver.",
          .causes = "conda's loader reads its own prefix; a bundled or cluster loader was built with another directory; "
-                   "an old "
-                   "OpenCL.dll does not read the adapters' keys.",
+                   "an old OpenCL.dll does not read the adapters' keys.",
          .remedy =
-             "Add an entry to that loader's directory, or set OCL_ICD_VENDORS=/etc/OpenCL/vendors/ for the program."},
+             "Add an entry to that loader's directory, or set OCL_ICD_VENDORS=/etc/OpenCL/vendors/ for the program.",
+         .remedy_on_windows = "Give the program a newer loader, or register the driver where that one looks."},
         {.code = Code::EnvInvalid,
          .name = "env-invalid",
          .title = "A variable is unusable as typed",
          .severity = "error if the default loader loses a device, else warning",
-         .meaning = "Loaders differ. All take one directory in OCL_ICD_VENDORS, and NVIDIA's needs a trailing slash. "
-                    "Only ocl-icd "
-                    "takes a file there, or reads OPENCL_VENDOR_PATH. Only the others read OCL_ICD_FILENAMES, and an "
-                    "empty item "
-                    "in it hangs them. ONEAPI_DEVICE_SELECTOR takes backend:devices terms, joined by semicolons.",
+         .meaning =
+             "Loaders differ. All take one directory in OCL_ICD_VENDORS, and NVIDIA's needs a trailing slash. Only "
+             "ocl-icd takes a file there, or reads OPENCL_VENDOR_PATH. Only the others read OCL_ICD_FILENAMES, and an "
+             "empty item in it hangs them. ONEAPI_DEVICE_SELECTOR takes backend:devices terms, joined by semicolons.",
          .causes = "Two directories joined by a colon; an empty value; quotes that cmd kept; an append to a variable "
-                   "that was "
-                   "unset.",
+                   "that was unset.",
          .remedy = "Correct the variable where it is set, or unset it."},
         {.code = Code::EnvHidesDrivers,
          .name = "env-hides-drivers",
          .title = "A variable hides working drivers or devices",
          .severity = "error if by mistake, else warning; note inside isolate or a scheduler's job",
          .meaning = "A second probe without the variable showed devices that are missing with it. OCL_ICD_VENDORS "
-                    "replaces the "
-                    "vendors directory; it does not add to it.",
+                    "replaces the vendors directory; it does not add to it.",
          .causes = "A conda or oneAPI activation script; CUDA_VISIBLE_DEVICES or POCL_DEVICES left in a shell profile.",
          .remedy = "Unset the variable, and remove it from the file that sets it."},
         {.code = Code::EnvBreaksDriver,
@@ -301,9 +274,8 @@ const std::vector<CatalogueRow>& catalogue() {
          .name = "driver-no-devices",
          .title = "A driver has no device here",
          .severity = "note",
-         .meaning =
-             "The driver loads and finds nothing to drive, and the machine has no hardware of its kind. That costs "
-             "programs a few milliseconds and nothing else.",
+         .meaning = "The driver loads and finds nothing to drive, and the machine has no hardware of its kind. That "
+                    "costs programs a few milliseconds and nothing else.",
          .causes = "Distributions and shared images install drivers for every maker's hardware.",
          .remedy = "None is needed. Remove the package if you want a shorter list of platforms."},
         {.code = Code::DriverDeclines,
@@ -320,8 +292,7 @@ const std::vector<CatalogueRow>& catalogue() {
          .title = "A limit on the process stops a driver",
          .severity = "error if the driver is registered",
          .meaning = "The driver ran out of address space, processes, locked memory, descriptors, data, stack or file "
-                    "size. Either it works "
-                    "with the limit raised, or it asked for more than the limit allows.",
+                    "size. Either it works with the limit raised, or it asked for more than the limit allows.",
          .causes = "ulimit in a shell's profile, limits.conf, a batch scheduler or a service's settings. GPU drivers "
                    "reserve far more address space than they use.",
          .remedy = "Raise the limit where it is set."},
@@ -355,30 +326,32 @@ const std::vector<CatalogueRow>& catalogue() {
          .meaning = "The driver holds some devices back by default. A second probe with the variable set showed one.",
          .causes = "Mesa's Rusticl offers only the drivers named in RUSTICL_ENABLE; ROCm before 7 hides GPUs older "
                    "than Vega.",
-         .remedy = "Set the variable in /etc/environment, or in the environment of the program that needs it."},
+         .remedy = "Set the variable in /etc/environment, or in the environment of the program that needs it.",
+         .remedy_on_windows =
+             "Set the variable in your account's environment variables, or in the prompt that starts the program."},
         {.code = Code::GpuNoDriver,
          .name = "gpu-no-driver",
          .title = "No OpenCL driver is installed for a GPU",
          .severity = "warning while another device works, else error",
          .meaning =
              "The kernel driver and the graphics libraries do not include OpenCL. It comes in a package of its own.",
-         .causes =
-             "The compute package was never installed; Intel's Gen8 to Gen11 need the legacy1 runtime; NVIDIA's driver "
-             "does not work with nouveau, and has no OpenCL under WSL 2; a display driver from Windows Update may lack "
-             "it.",
-         .remedy = "Install the maker's OpenCL package for this distribution."},
+         .causes = "The compute package was never installed; Intel's Gen8 to Gen11 need the legacy1 runtime; NVIDIA's "
+                   "driver does not work with nouveau, and has no OpenCL under WSL 2; a display driver from Windows "
+                   "Update may lack it.",
+         .remedy = "Install the maker's OpenCL package for this distribution.",
+         .remedy_on_windows = "Install the display driver from the GPU's maker. Windows' basic one has no OpenCL."},
         {.code = Code::GpuUnserved,
          .name = "gpu-unserved",
          .title = "A GPU's driver is installed but does not offer it",
          .severity = "error if that driver has no device at all, else warning",
          .meaning = "The kernel module, the device nodes, the permissions and the variables all look right. The "
                     "finding shows what failed when the driver was watched, and its own words.",
-         .causes =
-             "The GPU is too old or too new for this release of the driver; SELinux or AppArmor denies access; the GPU "
-             "needs a reset after suspend.",
-         .remedy =
-             "Compare the GPU with the driver's release notes, read the kernel log, and post the output of icd-doctor "
-             "report."},
+         .causes = "The GPU is too old or too new for this release of the driver; SELinux or AppArmor denies access; "
+                   "the GPU needs a reset after suspend.",
+         .remedy = "Compare the GPU with the driver's release notes, read the kernel log, and post the output of "
+                   "icd-doctor report.",
+         .remedy_on_windows = "Compare the GPU with the driver's release notes, look at the adapter in Device Manager, "
+                              "and post the output of icd-doctor report."},
         {.code = Code::GpuUnsupported,
          .name = "gpu-unsupported",
          .title = "This release of the driver does not serve the GPU",
@@ -386,7 +359,8 @@ const std::vector<CatalogueRow>& catalogue() {
          .meaning = "The driver does not offer the GPU, and either the table of generations or a second probe shows "
                     "that its release is why.",
          .causes = "The GPU is newer than the distribution's driver, or its maker has dropped it.",
-         .remedy = "Install a release that serves it, or Mesa's Rusticl. docs/gpus.md lists them."},
+         .remedy = "Install a release that serves it, or Mesa's Rusticl. docs/gpus.md lists them.",
+         .remedy_on_windows = "Install a release that serves it, from the GPU's maker."},
         {.code = Code::ResizableBarOff,
          .name = "resizable-bar-off",
          .title = "An Arc card is not offered, and Resizable BAR is off",
@@ -398,9 +372,8 @@ const std::vector<CatalogueRow>& catalogue() {
          .name = "gpu-listed-twice",
          .title = "One GPU appears under two platforms",
          .severity = "note; warning for OpenCLOn12",
-         .meaning =
-             "Two drivers serve the same hardware. A program that uses every device will run two jobs on it, and a few "
-             "programs refuse to start.",
+         .meaning = "Two drivers serve the same hardware. A program that uses every device will run two jobs on it, "
+                    "and a few programs refuse to start.",
          .causes =
              "Mesa beside the maker's own driver; two versions of ROCm; Microsoft's OpenCLOn12 beside a native driver.",
          .remedy = "Choose the platform in the program, or run it under icd-doctor isolate. Remove OpenCLOn12, which "
@@ -409,12 +382,10 @@ const std::vector<CatalogueRow>& catalogue() {
          .name = "device-permission",
          .title = "The user cannot open the GPU's device node",
          .severity = "error",
-         .meaning =
-             "Drivers reach the GPU through files in /dev. When one cannot be opened, the driver reports no device and "
-             "gives no reason.",
+         .meaning = "Drivers reach the GPU through files in /dev. When one cannot be opened, the driver reports no "
+                    "device and gives no reason.",
          .causes = "The user is not in the group that owns the node, usually render or video; the membership awaits a "
-                   "new login; "
-                   "a container or service was not given the device.",
+                   "new login; a container or service was not given the device.",
          .remedy = "Add the user to the node's group with usermod -aG, then log in again."},
         {.code = Code::DeviceNodeMissing,
          .name = "device-node-missing",
@@ -422,21 +393,17 @@ const std::vector<CatalogueRow>& catalogue() {
          .severity = "error",
          .meaning = "The kernel knows the GPU, but the file in /dev through which the driver reaches it is absent.",
          .causes = "A container or sandbox that was started without the device; NVIDIA's nodes, which are made on "
-                   "first use by a "
-                   "privileged helper.",
-         .remedy =
-             "Start the container with the runtime's flag for the device. On a host, run nvidia-modprobe -u -c 0, or "
-             "udevadm trigger."},
+                   "first use by a privileged helper.",
+         .remedy = "Start the container with the runtime's flag for the device. On a host, run nvidia-modprobe -u -c "
+                   "0, or udevadm trigger."},
         {.code = Code::KernelModule,
          .name = "kernel-module",
          .title = "The kernel module is absent, wrong or of another version",
          .severity = "error",
          .meaning = "The OpenCL library is half of a driver. The other half is a kernel module that must be bound to "
-                    "the GPU and, "
-                    "for NVIDIA, have exactly the library's version.",
-         .causes =
-             "An upgrade without a restart; a module that was not built or signed for this kernel; nouveau in place of "
-             "NVIDIA's module; nvidia_uvm not loaded.",
+                    "the GPU and, for NVIDIA, have exactly the library's version.",
+         .causes = "An upgrade without a restart; a module that was not built or signed for this kernel; nouveau in "
+                   "place of NVIDIA's module; nvidia_uvm not loaded.",
          .remedy = "Restart after an upgrade. Otherwise load the module with modprobe, and read the kernel log if that "
                    "fails."},
         {.code = Code::AdapterStopped,
@@ -461,14 +428,11 @@ const std::vector<CatalogueRow>& catalogue() {
          .title = "The driver cannot build kernels into its cache",
          .severity = "error; a warning if only some kernels fail",
          .meaning = "PoCL compiles each kernel to a library in its cache directory. If it cannot create that directory "
-                    "it offers "
-                    "no device; if it cannot link or load the library, the first launch fails.",
+                    "it offers no device; if it cannot link or load the library, the first launch fails.",
          .causes = "A read-only or missing home; a ~/.cache that root created; a volume that is full or mounted "
-                   "noexec; no ld on "
-                   "PATH.",
-         .remedy =
-             "Give the directory back to its user, or set POCL_CACHE_DIR to one that is writable and allows execution. "
-             "Install binutils for ld."},
+                   "noexec; no ld on PATH.",
+         .remedy = "Give the directory back to its user, or set POCL_CACHE_DIR to one that is writable and allows "
+                   "execution. Install binutils for ld."},
         {.code = Code::ProgramLacksLoader,
          .name = "program-lacks-loader",
          .title = "The program finds no loader that it can use",
@@ -477,14 +441,15 @@ const std::vector<CatalogueRow>& catalogue() {
                     "symbol version.",
          .causes = "It opens libOpenCL.so, which only the development package brings. An old loader, such as CUDA's, "
                    "comes first on its path.",
-         .remedy = "Install the development package, or give the program a newer loader."},
+         .remedy = "Install the development package, or give the program a newer loader.",
+         .remedy_on_windows =
+             "Reinstall the graphics driver, which brings OpenCL.dll, or give the program a newer loader."},
         {.code = Code::WrongDll,
          .name = "wrong-dll",
          .title = "A program on Windows gets the wrong copy of a DLL",
          .severity = "error",
-         .meaning =
-             "The program gets its own copy of the loader, a driver or one of a driver's DLLs. A probe of the copy in "
-             "System32 or in the driver's package lists a device that this one loses.",
+         .meaning = "The program gets its own copy of the loader, a driver or one of a driver's DLLs. A probe of the "
+                    "copy in System32 or in the driver's package lists a device that this one loses.",
          .causes =
              "Windows looks in the program's folder first. An OpenCL.dll from before 2017 cannot find today's drivers.",
          .remedy = "Rename the program's copy, or update the package that brings it."},
@@ -493,8 +458,7 @@ const std::vector<CatalogueRow>& catalogue() {
          .title = "A GPU is far slower than its memory or its link allows",
          .severity = "warning",
          .meaning = "verify read at less than 60% of the limit that the memory's clock and width give. Or, with "
-                    "--transfers, the "
-                    "PCIe link has a quarter of its lanes or fewer.",
+                    "--transfers, the PCIe link has a quarter of its lanes or fewer.",
          .causes = "Heat, a power limit or a clock setting throttles it; other processes share it; it sits in a narrow "
                    "slot or riser.",
          .remedy = "Measure it again when it is idle, and check its cooling, power cables and slot."},
@@ -521,7 +485,8 @@ const std::vector<CatalogueRow>& catalogue() {
                     "about one, and left.",
          .causes = "Integrated GPUs often lack fp64, Rusticl hides it by default, and Clover has no images.",
          .remedy =
-             "Set RUSTICL_FEATURES=fp64 for Rusticl, choose another device, or turn the feature off in the program."},
+             "Set RUSTICL_FEATURES=fp64 for Rusticl, choose another device, or turn the feature off in the program.",
+         .remedy_on_windows = "Choose another device, or turn the feature off in the program."},
         {.code = Code::DeviceNotUsed,
          .name = "device-not-used",
          .title = "The program saw the device, and did not use it",
@@ -569,8 +534,7 @@ const std::vector<CatalogueRow>& catalogue() {
          .title = "The program died while it used OpenCL",
          .severity = "error",
          .meaning = "The traced program never came out of this call, or crashed once it had a context. On Windows, the "
-                    "finding names the "
-                    "faulting module instead.",
+                    "finding names the faulting module instead.",
          .causes = "A fault in the driver, a bad argument, or a kernel that writes outside its buffer.",
          .remedy = "Run verify, and try the program on another driver."},
         {.code = Code::KernelFailed,
@@ -578,12 +542,11 @@ const std::vector<CatalogueRow>& catalogue() {
          .title = "A kernel does not build or launch",
          .severity = "error",
          .meaning = "The device is listed, but a small OpenCL C 1.1 program did not compile or run on it. Listing a "
-                    "device uses "
-                    "little of a driver, so clinfo looks fine.",
+                    "device uses little of a driver, so clinfo looks fine.",
          .causes = "The driver's compiler library is missing, as happens in containers; Clover has no support for this "
-                   "GPU; the "
-                   "device's memory is used up.",
-         .remedy = "Read the build log, and install the whole of the driver's package."},
+                   "GPU; the device's memory is used up.",
+         .remedy = "Read the build log, and install the whole of the driver's package.",
+         .remedy_on_windows = "Read the build log, and reinstall the driver."},
         {.code = Code::DeviceHangs,
          .name = "device-hangs",
          .title = "A device never finishes a kernel",
@@ -592,14 +555,15 @@ const std::vector<CatalogueRow>& catalogue() {
                     "reset by its kernel module.",
          .causes = "A release of the driver that does not suit this GPU or this Linux kernel; failing hardware.",
          .remedy = "Try another release of the driver, or Mesa's Rusticl. If the device is only slow, allow more time "
-                   "with --timeout."},
+                   "with --timeout.",
+         .remedy_on_windows = "Update the driver, or choose Roll Back Driver in Device Manager. If the device is only "
+                              "slow, allow more time with --timeout."},
         {.code = Code::WrongResults,
          .name = "wrong-results",
          .title = "A device computes wrong data",
          .severity = "error",
          .meaning = "Every call reported success, but the buffers do not hold what the kernels should have written. "
-                    "Programs on "
-                    "this device may give wrong answers without any error. No rate is reported.",
+                    "Programs on this device may give wrong answers without any error. No rate is reported.",
          .causes = "A fault in the driver or its compiler; overclocked or failing memory.",
          .remedy =
              "Stop using the device. Return its clocks to their defaults, update the driver, and run a memory test."},
@@ -608,8 +572,7 @@ const std::vector<CatalogueRow>& catalogue() {
          .title = "A device is slower than --min-bandwidth",
          .severity = "error",
          .meaning = "The results are right, but the median rate of at least one of the four kernels is below the floor "
-                    "that was "
-                    "asked for.",
+                    "that was asked for.",
          .causes =
              "Another job is using the device; it is throttled by heat or power; the floor was set for other hardware.",
          .remedy = "Run verify again on the idle device, and check its clocks and temperature with the maker's tool."},
@@ -627,8 +590,7 @@ const std::vector<CatalogueRow>& catalogue() {
          .severity = "error",
          .meaning = "diff found this device under the default loader in the older snapshot, and not in the newer one.",
          .causes = "Any of the changes that diff lists: most often a driver upgraded without a restart, a removed "
-                   "entry or a new "
-                   "variable.",
+                   "entry or a new variable.",
          .remedy = "Reverse the change, or follow the other findings."},
         {.code = Code::DeviceSlowed,
          .name = "device-slowed",
@@ -652,34 +614,32 @@ const std::vector<CatalogueRow>& catalogue() {
          .name = "link-library-missing",
          .title = "There is no library to link with -lOpenCL",
          .severity = "error",
-         .meaning = "Linkers stop with \"cannot find -lOpenCL\". They look for libOpenCL.so, OpenCL.lib or "
-                    "libOpenCL.dll.a, and "
-                    "the run-time package has only libOpenCL.so.1. A few programs open the short name at run time too.",
+         .meaning =
+             "Linkers stop with \"cannot find -lOpenCL\". They look for libOpenCL.so, OpenCL.lib or libOpenCL.dll.a, "
+             "and the run-time package has only libOpenCL.so.1. A few programs open the short name at run time too.",
          .causes = "The loader's development package is not installed, or only that of the other word size.",
-         .remedy = "Install the loader's development package, such as ocl-icd-opencl-dev."},
+         .remedy = "Install the loader's development package, such as ocl-icd-opencl-dev.",
+         .remedy_on_windows = "Install the Khronos OpenCL SDK, or under Cygwin its libOpenCL-devel."},
         {.code = Code::BuildFailed,
          .name = "build-failed",
          .title = "A small OpenCL program does not build or start",
          .severity = "error",
          .meaning = "sdk found headers and a link library, but the compiler rejected a program that uses them, or the "
-                    "program did "
-                    "not start. The finding shows the compiler's words.",
+                    "program did not start. The finding shows the compiler's words.",
          .causes = "Headers from two releases mixed; a compiler without the C library's headers; a link library whose "
-                   "loader is "
-                   "not on the run-time search path.",
-         .remedy =
-             "Install the distribution's build tools, headers and loader, and remove stale entries from CPATH and "
-             "LIBRARY_PATH."},
+                   "loader is not on the run-time search path.",
+         .remedy = "Install the distribution's build tools, headers and loader, and remove stale entries from CPATH "
+                   "and LIBRARY_PATH.",
+         .remedy_on_windows =
+             "Install a compiler and one OpenCL SDK, and remove stale entries from CPATH and LIBRARY_PATH."},
         {.code = Code::RepairRefused,
          .name = "repair-refused",
          .title = "The system would not let one repair be made",
          .severity = "warning; error if --disable asked for it",
-         .meaning =
-             "fix --write made the other repairs, and left this item exactly as it was. The finding shows the system's "
-             "reason.",
-         .causes =
-             "The entry is a mount point or immutable; its owner or its extended attributes could not be given back by "
-             "undo; a read error; another program holds it open on Windows.",
+         .meaning = "fix --write made the other repairs, and left this item exactly as it was. The finding shows the "
+                    "system's reason.",
+         .causes = "The entry is a mount point or immutable; its owner or its extended attributes could not be given "
+                   "back by undo; a read error; another program holds it open on Windows.",
          .remedy = "Remove the obstacle and run fix again, or edit the entry by hand."},
         {.code = Code::NotExamined,
          .name = "not-examined",

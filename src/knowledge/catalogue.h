@@ -12,7 +12,8 @@ struct CatalogueRow {
     std::string_view severity;
     std::string_view meaning;
     std::string_view causes;
-    std::string_view remedy; ///< By hand.
+    std::string_view remedy;                 ///< By hand.
+    std::string_view remedy_on_windows = {}; ///< For Cygwin too. Empty where the same one serves.
 };
 
 const std::vector<CatalogueRow>& catalogue();

@@ -312,6 +312,13 @@ def crashing_driver(w):
     return ["scan"], "driver-crashes"
 
 
+def test_explain_gives_no_linux_remedy(w):
+    only_on_linux = {"mount-missing", "device-permission", "device-node-missing", "kernel-module", "cache-unusable"}
+    rows = [row for row in w.json("explain")["codes"] if row["code"] not in only_on_linux]
+    linux = "/etc/|kernel log|package that holds|Rusticl|RUSTICL|printf|root|ocl-icd-opencl-dev"
+    assert len(rows) > 40 and [row["code"] for row in rows if re.search(linux, row["remedy"])] == []
+
+
 @pytest.mark.parametrize("fault", [old_loader_beside_the_program, old_loader_under_app, own_copy_of_a_drivers_dll, unregistered_driver, crashing_driver])
 def test_every_printed_command_runs_and_cures(w, fault):
     w.geforce_and_intel()
