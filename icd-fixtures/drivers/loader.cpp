@@ -6,6 +6,21 @@
 #include <CL/cl_icd.h>
 #include <algorithm>
 
+namespace {
+
+bool withholds_unloadability(cl_platform_id platform) {
+    constexpr cl_platform_info platform_unloadable = 0x0921;
+    const auto info = (*reinterpret_cast<cl_icd_dispatch**>(platform))->clGetPlatformInfo;
+    size_t size = 0;
+    std::string extensions(4096, '\0');
+    return info &&
+           info(platform, CL_PLATFORM_EXTENSIONS, extensions.size(), extensions.data(), nullptr) == CL_SUCCESS &&
+           extensions.find("cl_khr_icd_unloadable") != std::string::npos &&
+           info(platform, platform_unloadable, 0, nullptr, &size) != CL_SUCCESS;
+}
+
+} // namespace
+
 EXPORT void* CL_API_CALL clGetExtensionFunctionAddress(const char* /*name*/) {
     return nullptr;
 }
@@ -22,7 +37,7 @@ EXPORT cl_int CL_API_CALL clGetPlatformIDs(cl_uint room, cl_platform_id* ids, cl
         const auto list = reinterpret_cast<decltype(cl_icd_dispatch::clGetPlatformIDs)>(
             lookup ? lookup("clIcdGetPlatformIDsKHR") : nullptr);
         cl_platform_id platform = nullptr;
-        if (list && list(1, &platform, nullptr) == CL_SUCCESS &&
+        if (list && list(1, &platform, nullptr) == CL_SUCCESS && !withholds_unloadability(platform) &&
             std::count(platforms.begin(), platforms.end(), platform) == 0)
             platforms.push_back(platform);
     }

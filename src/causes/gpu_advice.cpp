@@ -182,6 +182,17 @@ Advice newer_release_advice(const Facts& facts, const Driver& driver) {
                    vendor.download.empty() ? "" : format(", from {}", vendor.download))};
 }
 
+void add_late_model_lead(const Facts& facts, const Gpu& gpu, const Driver& driver, Finding& finding) {
+    const Support listing{.vendor = vendor_of(driver).id, .first = first_listing_of(gpu)};
+    const std::string release = release_of(facts, driver);
+    if (facts.host.windows || !listing.is_too_old(release))
+        return;
+    finding.details.emplace_back(format("Release {} may be too old for it: {} first lists this model in {}.", release,
+                                        gpu.maker, listing.first));
+    finding.remedy.push_back({format("Try release {} or later of {}, from your distribution or {}.", listing.first,
+                                     title_of(vendor_of(driver)), vendor_of(driver).download)});
+}
+
 std::vector<Advice> other_driver_advice(const Facts& facts, const Loss& loss) {
     if (!loss.driver || loss.gpus.empty())
         return {};

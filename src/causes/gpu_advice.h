@@ -22,6 +22,8 @@ std::vector<Advice> mesa_advice(const Facts& facts, const Gpu& gpu);
 /// Says which kernel module the maker's own driver needs. Empty if the right one is bound.
 std::string module_needed(const Gpu& gpu);
 Advice newer_release_advice(const Facts& facts, const Driver& driver);
+/// Adds a lead where the maker first lists this very model in a later release than the driver's.
+void add_late_model_lead(const Facts& facts, const Gpu& gpu, const Driver& driver, Finding& finding);
 /// Another driver for the GPU that this loss's driver fails on: an installed one that passed, or else Mesa's.
 std::vector<Advice> other_driver_advice(const Facts& facts, const Loss& loss);
 

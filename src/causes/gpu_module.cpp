@@ -86,6 +86,9 @@ void describe_unbound(const Facts& facts, const Group& group, const Strings& mod
         finding.details.emplace_back(std::string(generation->remark));
     if (const auto option = group.gpu().has_idle_module ? std::nullopt : module_option(facts, group))
         finding.remedy = {*option};
+    // A module that knows none of the cards does not stay loaded.
+    if (!group.dedicated.empty())
+        add_late_model_lead(facts, group.gpu(), *group.dedicated.front(), finding);
 }
 
 Advice change_of_module(const Facts& facts, const Group& group, const std::string& wanted) {

@@ -39,6 +39,7 @@ Finding describe_declining(const Facts& facts, const Group& group) {
             "{} {}.", facts.host.windows ? "When asked," : "The kernel module, nodes and permissions look right, but",
             answer)};
         finding.remedy = {{advice_for_declining(facts, group.gpu())}};
+        add_late_model_lead(facts, group.gpu(), driver, finding);
     } else {
         finding.details = {format("It opens {} itself, which is missing or damaged; {}.", listed(parts), answer)};
         finding.remedy = {{"Install the rest of this driver's packages."}};

@@ -89,6 +89,7 @@ Calls calls_of_driver(cl_platform_id platform, Lookup lookup) {
 }
 
 void check_what_loaders_demand(const OpenPlatform& platform) {
+    constexpr cl_platform_info platform_unloadable = 0x0921; // Headers before 2026 lack its name.
     std::string text(64 << 10, '\0');
     const auto answers = [&](cl_platform_info what) {
         return platform.calls.clGetPlatformInfo &&
@@ -98,6 +99,8 @@ void check_what_loaders_demand(const OpenPlatform& platform) {
         tell_quirk(Quirk::NoExtensionList);
     else if (!contains(until_nul(text), "cl_khr_icd"))
         tell_quirk(Quirk::NoIcdExtension);
+    else if (contains(until_nul(text), "cl_khr_icd_unloadable") && !answers(platform_unloadable))
+        tell_quirk(Quirk::NoUnloadableAnswer);
     if (!answers(CL_PLATFORM_ICD_SUFFIX_KHR))
         tell_quirk(Quirk::NoSuffix);
 }

@@ -24,6 +24,7 @@ std::string gpu_page() {
         "# Which driver serves which GPU\n\n<!-- Made by `make docs` from src/knowledge/generation_table.cpp. -->\n\n"
         "This is for Linux. \"From\" is the first release that lists the GPU; official support may come later.\n"
         "A driver that works is never overruled by this table, since distributions patch what makers drop.\n"
+        "Some of NVIDIA's models came later than their generation; an older release is then named as a lead.\n"
         "A GPU is known by its PCI id, KFD's gfx target or the device tree. AMD's PCI ids are from pci.ids, and\n"
         "count only where KFD does not list the GPU. Rusticl needs a recent Mesa, and often `RUSTICL_ENABLE`.\n\n"
         "| GPU | Kernel module | Its maker's driver | Rusticl | Source |\n|---|---|---|---|---|\n";

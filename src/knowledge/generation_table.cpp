@@ -125,6 +125,21 @@ const std::vector<Generation>& generations() {
     };
     return table;
 }
+
+// From README.md in NVIDIA/open-gpu-kernel-modules, at each release from 535 to 595.45.04. The T4 and the CMP cards
+// are left out, because they were served for years before it listed them.
+const std::vector<LateModels>& late_models() {
+    static const std::vector<LateModels> table{
+        {"NVIDIA", "535", {0x20bd, 0x20fd, 0x2321, 0x2329, 0x232c, 0x233a, 0x2342, 0x2584, 0x2685, 0x26b2, 0x26b3, 0x26b9, 0x26ba,
+                           0x27b1, 0x27b2, 0x27b6, 0x27fb, 0x28b9, 0x28ba, 0x28bb}},
+        {"NVIDIA", "550", {0x2335, 0x25b0, 0x25b2, 0x2702, 0x2705, 0x2709, 0x2783, 0x2788, 0x2808, 0x2822, 0x28a3, 0x28b0, 0x28e3}},
+        {"NVIDIA", "555", {0x2689}},
+        {"NVIDIA", "565", {0x233b, 0x2348}},
+        {"NVIDIA", "575", {0x2bb5, 0x2d83}},
+        {"NVIDIA", "580", {0x230e, 0x29bb, 0x2b8c, 0x2bb2, 0x2bb9, 0x2bbc, 0x2c3a, 0x2c77}},
+    };
+    return table;
+}
 // clang-format on
 
 } // namespace icd

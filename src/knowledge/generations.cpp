@@ -22,6 +22,13 @@ const Generation* generation_of(const Gpu& gpu) {
     });
 }
 
+std::string_view first_listing_of(const Gpu& gpu) {
+    const LateModels* found = first_where(late_models(), [&](const LateModels& models) {
+        return models.maker == gpu.maker && has(models.devices, gpu.pci_device);
+    });
+    return found ? found->first_listed : "";
+}
+
 std::string gfx_name(unsigned target) {
     return format("gfx{}{:x}{:x}", target / 10000, target / 100 % 100, target % 100);
 }

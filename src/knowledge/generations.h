@@ -50,10 +50,21 @@ struct Generation {
     const Support* support_by(std::string_view vendor) const;
 };
 
+struct LateModels {
+    std::string_view maker;
+    std::string_view first_listed;
+    std::vector<unsigned> devices; ///< PCI device ids.
+};
+
 const std::vector<Generation>& generations();
+const std::vector<LateModels>& late_models();
 
 /// Null for one that is newer than the table, or of an unknown maker.
 const Generation* generation_of(const Gpu& gpu);
+
+/// The release in which its maker first lists a model that came later than its generation. Empty for any other.
+/// The lists can lag behind real support, so an older release is only a lead.
+std::string_view first_listing_of(const Gpu& gpu);
 
 /// "gfx90a" for 90010.
 std::string gfx_name(unsigned target);

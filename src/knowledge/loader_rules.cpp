@@ -110,8 +110,9 @@ std::optional<Quirk> why_rejected(const LoaderTraits& loader, const Probe& drive
         {.quirk = Quirk::NoSuffix, .applies = true},
         {.quirk = Quirk::NeedsIcd2, .applies = !loader.knows_icd2},
         {.quirk = Quirk::NoIcdExtension, .applies = ocl_icd},
-        // Khronos began to ask in the release that brought the new interface for layers.
+        // Khronos began to ask these two in the release that brought the new interface for layers.
         {.quirk = Quirk::NoExtensionList, .applies = ocl_icd || loader.demands_new_layer_interface},
+        {.quirk = Quirk::NoUnloadableAnswer, .applies = loader.demands_new_layer_interface},
         {.quirk = Quirk::InfoOnlyInTable, .applies = ocl_icd},
         {.quirk = Quirk::PlatformsOnlyExported, .applies = !ocl_icd},
         {.quirk = Quirk::UnresolvedSymbol, .applies = !ocl_icd},

@@ -18,6 +18,7 @@ enum class Quirk {
     NeedsIcd2,
     IncompleteIcd2,
     NoExtensionList,
+    NoUnloadableAnswer,
 };
 
 /// An absurd answer, which was cut down to size.

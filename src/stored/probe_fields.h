@@ -55,7 +55,7 @@ STORED_FIELDS(Recording, traced, calls, requests, loads, locations, (Text)output
               tried_nodes, memory, cured_by_raising, not_cured_by_raising);
 
 STORED_NAMES(Quirk, UnresolvedSymbol, PlatformsOnlyExported, InfoOnlyInTable, NoIcdExtension, NoSuffix, NeedsIcd2,
-             IncompleteIcd2, NoExtensionList);
+             IncompleteIcd2, NoExtensionList, NoUnloadableAnswer);
 STORED_NAMES(Oddity::Kind, ManyPlatforms, UnsetPlatforms, ManyDevices, UnsetDevices, NoDeviceQuery, LongAnswer,
              LongName);
 STORED_FIELDS(Oddity, kind, claimed);

@@ -34,6 +34,16 @@ def test_an_nvidia_branch_that_does_not_fit(m, device, release, words):
     assert release in text and words in text
 
 
+@pytest.mark.parametrize(("module", "code"), [("nvidia", "gpu-unserved"), (None, "kernel-module")])
+@pytest.mark.parametrize(("device", "release", "has_lead"), [("2d83", "570.86.16", True), ("2d83", "575.64.03", False), ("2b85", "570.86.16", False)])
+def test_a_model_that_came_later_than_its_generation(m, module, code, device, release, has_lead):
+    m.gpu(f"10de:{device}", module, NVIDIA_NODES)
+    m.write(m.hardware / "sys/module/nvidia_uvm/version", release)
+    m.registered("nvidia", path=m.lib / f"libnvidia-opencl.so.{release}", error=-1001)
+    text = m.json("scan", status=1).only(f"error {code}")
+    assert ("may be too old for it: NVIDIA first lists this model in 575" in text) == has_lead and "because" not in text
+
+
 def test_the_table_never_overrules_a_driver_that_works(m):
     m.gpu("1002:67df", "amdgpu", AMD_NODES)
     kfd(m, 80003)
@@ -201,6 +211,16 @@ def test_a_platform_that_withholds_its_extensions(m):
     m.registered(withholds="extensions")
     assert "does not answer CL_PLATFORM_EXTENSIONS" in m.json("scan", status=1).only("error loader-misses-driver")
     assert m.seen() == [] and m.seen(OCL_ICD_ASSUME_ICD_EXTENSION=1) == ["acme"]
+
+
+def test_a_platform_that_only_claims_to_be_unloadable(m):
+    m.use_nvidias_loader()
+    m.registered(extensions="cl_khr_icd cl_khr_icd_unloadable")
+    loader = m.root / "cuda/libOpenCL.so.1"
+    loader.write_bytes(loader.read_bytes() + b"OCL_ICD_FORCE_LEGACY_TERMINATION\0")
+    assert not m.json("scan").problems()
+    m.registered(extensions="cl_khr_icd cl_khr_icd_unloadable", withholds="unloadable")
+    assert "does not answer CL_PLATFORM_UNLOADABLE_KHR" in m.json("scan", status=1).only("error loader-misses-driver")
 
 
 def test_half_of_the_icd2_handshake(m):
