@@ -46,8 +46,10 @@ cl_device_type own_type() {
 cl_int CL_API_CALL platform_info(cl_platform_id /*platform*/, cl_platform_info what, size_t size, void* value,
                                  size_t* needed) {
     constexpr cl_platform_info platform_unloadable = 0x0921;
-    if ((what == CL_PLATFORM_EXTENSIONS && setting("withholds") == "extensions") ||
-        (what == platform_unloadable && setting("withholds") == "unloadable"))
+    // Withheld, it gets the vendor's name like any unknown query, which does not fit a cl_bool.
+    if (what == platform_unloadable && setting("withholds") != "unloadable")
+        return answer(bytes_of<cl_bool>(CL_FALSE), size, value, needed);
+    if (what == CL_PLATFORM_EXTENSIONS && setting("withholds") == "extensions")
         return CL_INVALID_VALUE;
     const std::map<cl_platform_info, std::string> answers{{CL_PLATFORM_NAME, text("name", "Test")},
                                                           {CL_PLATFORM_VERSION, text("version", "OpenCL 1.2 test")},

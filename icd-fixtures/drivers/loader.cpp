@@ -11,12 +11,12 @@ namespace {
 bool withholds_unloadability(cl_platform_id platform) {
     constexpr cl_platform_info platform_unloadable = 0x0921;
     const auto info = (*reinterpret_cast<cl_icd_dispatch**>(platform))->clGetPlatformInfo;
-    size_t size = 0;
+    cl_bool is_unloadable = CL_FALSE;
     std::string extensions(4096, '\0');
     return info &&
            info(platform, CL_PLATFORM_EXTENSIONS, extensions.size(), extensions.data(), nullptr) == CL_SUCCESS &&
            extensions.find("cl_khr_icd_unloadable") != std::string::npos &&
-           info(platform, platform_unloadable, 0, nullptr, &size) != CL_SUCCESS;
+           info(platform, platform_unloadable, sizeof is_unloadable, &is_unloadable, nullptr) != CL_SUCCESS;
 }
 
 } // namespace

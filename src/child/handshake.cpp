@@ -91,17 +91,17 @@ Calls calls_of_driver(cl_platform_id platform, Lookup lookup) {
 void check_what_loaders_demand(const OpenPlatform& platform) {
     constexpr cl_platform_info platform_unloadable = 0x0921; // Headers before 2026 lack its name.
     std::string text(64 << 10, '\0');
-    const auto answers = [&](cl_platform_info what) {
+    const auto answers = [&](cl_platform_info what, size_t room) {
         return platform.calls.clGetPlatformInfo &&
-               platform.calls.clGetPlatformInfo(platform.id, what, text.size() - 1, text.data(), nullptr) == CL_SUCCESS;
+               platform.calls.clGetPlatformInfo(platform.id, what, room, text.data(), nullptr) == CL_SUCCESS;
     };
-    if (!answers(CL_PLATFORM_EXTENSIONS))
+    if (!answers(CL_PLATFORM_EXTENSIONS, text.size() - 1))
         tell_quirk(Quirk::NoExtensionList);
     else if (!contains(until_nul(text), "cl_khr_icd"))
         tell_quirk(Quirk::NoIcdExtension);
-    else if (contains(until_nul(text), "cl_khr_icd_unloadable") && !answers(platform_unloadable))
+    else if (contains(until_nul(text), "cl_khr_icd_unloadable") && !answers(platform_unloadable, sizeof(cl_bool)))
         tell_quirk(Quirk::NoUnloadableAnswer);
-    if (!answers(CL_PLATFORM_ICD_SUFFIX_KHR))
+    if (!answers(CL_PLATFORM_ICD_SUFFIX_KHR, text.size() - 1))
         tell_quirk(Quirk::NoSuffix);
 }
 

@@ -91,7 +91,7 @@ std::string_view describe(Quirk quirk) {
     switch (quirk) {
     case Quirk::NoSuffix: return "does not answer CL_PLATFORM_ICD_SUFFIX_KHR";
     case Quirk::NoExtensionList: return "does not answer CL_PLATFORM_EXTENSIONS";
-    case Quirk::NoUnloadableAnswer: return "lists cl_khr_icd_unloadable, but does not answer CL_PLATFORM_UNLOADABLE_KHR";
+    case Quirk::NoUnloadableAnswer: return "lists cl_khr_icd_unloadable and does not answer CL_PLATFORM_UNLOADABLE_KHR";
     case Quirk::NeedsIcd2: return "needs a loader that knows cl_khr_icd 2.0";
     case Quirk::IncompleteIcd2: return "claims cl_khr_icd 2.0, but lacks its second tag or one of its two functions";
     case Quirk::NoIcdExtension: return "does not list cl_khr_icd among its extensions";
