@@ -3,12 +3,13 @@
 import grp
 import os
 import pty
+import re
 import shutil
 import subprocess
 
 import pytest
 
-from machine import SOURCE, require, snapshot
+from machine import BUILD, SOURCE, require, snapshot
 
 CASEY = 61234
 SUDO = {"SUDO_USER": "casey", "SUDO_UID": CASEY, "SUDO_GID": CASEY}
@@ -63,6 +64,23 @@ def test_a_group_and_a_variable_are_cured_and_undone_together(desktop):
     assert not desktop.json("fix", "--all", "--write", "--yes", **SUDO)["changed"]
     assert "casey leaves the group render" in desktop.run("undo", "--write", **SUDO).stdout
     assert login_of(desktop) == ["casey", "unset"] and not list((desktop.root / "etc").rglob("*icd-doctor*"))
+
+
+def test_the_playbook_makes_the_steps_only_with_its_switch(desktop):
+    m = desktop
+    require(shutil.which("ansible-playbook", path=m.env["PATH"]), "ansible-core")
+    options = ["--search-only", "--hardware-from", str(m.hardware), "--vendors-dir", str(m.vendors), "--state-dir", str(m.state)]
+    m.write("hosts", f'desktop ansible_connection=local ansible_python_interpreter=/usr/bin/python3 icd_doctor_options="{options}"\n')
+
+    def changes(*more):
+        out = m.execute(["ansible-playbook", "-i", "hosts", SOURCE / "scripts/fleet.yml", "-e", f"icd_doctor_source={BUILD}/icd-doctor", *more], timeout=600).stdout
+        assert "failed=0" in out, out
+        return re.search(r"changed=(\d+)", out)[1], login_of(m)[-1]
+
+    assert changes("-e", "icd_doctor_fix=true") == ("0", "unset")
+    assert changes("-e", "icd_doctor_fix_all=true", "--check") == ("1", "unset")
+    assert changes("-e", "icd_doctor_fix_all=true") == ("1", "radeonsi")
+    assert changes("-e", "icd_doctor_fix_all=true") == ("0", "radeonsi")
 
 
 def test_no_step_is_made_without_consent(desktop):
