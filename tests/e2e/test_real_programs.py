@@ -39,6 +39,13 @@ int main() {
 FILL = """const char* source = "kernel void fill(global float* out) { *out = 7; }"; cl_program program = clCreateProgramWithSource(context, 1, &source, 0, 0);
     clBuildProgram(program, 0, 0, 0, 0, 0); cl_kernel kernel = clCreateKernel(program, "fill", 0); clSetKernelArg(kernel, 0, sizeof buffer, &buffer);
     clEnqueueTask(queue, kernel, 0, 0, 0);"""
+# The wheel's PoCL 3.0 builds nothing on a processor that its LLVM calls "generic", such as Zen 5, and has no switch for the
+# name. It copies that name with strncpy, so this gives it one that every x86-64 processor can run.
+KNOWN_PROCESSOR = """#include <string.h>
+char* strncpy(char* to, const char* from, size_t size) {
+    stpncpy(to, size == 7 && !strncmp(from, "generic", 7) ? "x86-64" : from, size);
+    return to;
+}"""
 
 
 @pytest.fixture(autouse=True)
@@ -67,6 +74,7 @@ def python(request, m):
         require((WHEELS / "pyopencl").is_dir(), "pyopencl's wheel, which `make wheels` fetches,")
         (m.vendors / "pocl.icd").unlink()
         m.env["PYTHONPATH"] = str(WHEELS)
+        m.env["LD_PRELOAD"] = str(built(m, "lib/known-processor.so", KNOWN_PROCESSOR, "-shared", "-fPIC", "-fno-builtin"))
     return [PYTHON, m.write("workers.py", WORKERS)]
 
 
