@@ -21,6 +21,8 @@ Advice last_resort_for(const DeviceTest& test) {
             "Do not trust this device. Update its driver; if that does not help, suspect its memory or an overclock."};
     if (test.probe.ending == Probe::TimedOut)
         return {"If the driver is only slow, allow more time with --timeout. Otherwise, update it."};
+    if (const auto& fault = test.probe.measurement.fault; fault && contains(fault->build_log, "unknown target CPU"))
+        return {"Use a build of this driver with a newer LLVM: this one does not know the processor."};
     const bool needs_much_memory = !test.task.tiny && !test.failed_step().may_compile();
     return {needs_much_memory
                 ? "Update or reinstall the driver. If the device is short of memory, try a smaller --size."

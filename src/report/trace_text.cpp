@@ -114,8 +114,7 @@ void show_story(Page& page, const Facts& facts, const Program& program, const Pr
         row("failed", failures[i]);
     row("then", ending_of(run));
     if (run.ordinary)
-        page.paragraph({},
-                       format("An ordinary program here gets {}.", devices_phrase(*run.ordinary, "no device either")));
+        page.paragraph({}, format("An ordinary program here gets {}.", devices_phrase(*run.ordinary, "no device")));
 }
 
 } // namespace

@@ -5,7 +5,7 @@ import os
 import re
 import subprocess
 
-from machine import require, system_library
+from machine import replay, require, system_library
 
 
 def states(report):
@@ -33,6 +33,15 @@ def test_a_device_that_cannot_build_fails_scan_and_require(m):
     assert "cannot build a kernel" in report.only("error kernel-failed") and "error: " in report.text_of("kernel-failed")
     assert sorted(states(report)) == ["failed", "usable"]
     assert "requirement-unmet" in m.run("scan", "--require", "gpu", status=1).stdout
+
+
+def test_a_compiler_that_is_older_than_the_processor(m):
+    m.registered(build_options="-Dpattern=(")
+    m.run("scan", "--save", "case.json", status=1)
+    case = m.root / "case.json"
+    assert "newer LLVM" not in replay("scan", "--from", case, status=1).only("error kernel-failed")
+    case.write_text(case.read_text().replace("error: ", "error: unknown target CPU 'generic' "))
+    assert "newer LLVM" in replay("scan", "--from", case, status=1).only("error kernel-failed")
 
 
 def test_a_device_that_computes_wrongly(m):

@@ -139,6 +139,19 @@ def test_a_kernel_that_does_not_build(m, client):
     assert "vendor_only" in text and "own kernel builds there" in text
 
 
+def test_a_driver_that_builds_nothing_is_not_the_programs_fault(m, client):
+    m.registered(build_options="-Dpattern=(")
+    report = traced(m, client, "bad-kernel")
+    assert report.problems() == ["error kernel-failed"] and "authors" not in report.text_of("program-build-failed")
+
+
+def test_a_driver_that_only_computes_wrongly_does_not_excuse_a_build(m, client):
+    m.registered(reads_nothing=1)
+    report = traced(m, client, "bad-kernel")
+    assert sorted(report.problems()) == ["error program-build-failed", "error wrong-results"]
+    assert "vendor_only" in report.text_of("program-build-failed") and "own kernel" not in report.text_of("program-build-failed")
+
+
 @pytest.mark.parametrize(("habit", "feature"), [("doubles", "fp64"), ("halves", "fp16"), ("images", "images")])
 def test_a_feature_that_the_device_lacks(m, client, habit, feature):
     m.registered(images=0)

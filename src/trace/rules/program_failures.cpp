@@ -230,9 +230,12 @@ std::optional<Finding> judge_failed_call(const TracedRun& traced) {
 
     if (!build)
         return finding;
+    // A device that failed our kernel is not among the usable ones, so it is known only by its name.
     const DeviceTest* trial = first_where(traced.facts.tests, [&](const DeviceTest& test) {
-        return used && test.driver == index_of(traced.facts, *driver) && is_same_device(test.device, *used->device) &&
-               (test.has_passed() || test.has_failed());
+        return driver && test.driver == index_of(traced.facts, *driver) &&
+               (used ? is_same_device(test.device, *used->device)
+                     : failure.device.empty() || test.device.name() == failure.device) &&
+               (test.has_passed() || (test.has_failed() && test.failed_step().kind == Step::Building));
     });
     if (trial && trial->has_failed()) // The driver has its own finding.
         return traced.finding(Code::ProgramBuildFailed, Severity::Note, "could not build its kernel either");
