@@ -9,7 +9,7 @@ MAKE_FOR_CYGWIN = $(MAKE) BUILD=$(CYGWIN_BUILD) AR=x86_64-w64-mingw32-ar WINDOWS
 cygwin-lab:
 	@tests/labs/cygwin/prepare $(CYGWIN_LAB)
 	@[ $(CYGWIN_BUILD)/config.mk -nt $(CYGWIN_LAB)/ready ] || { rm -rf $(CYGWIN_BUILD); \
-	    BUILD=$(CYGWIN_BUILD) ./configure --quiet --host=x86_64-pc-cygwin CXX=$(CYGWIN_LAB)/bin/cygwin-c++ CXXFLAGS=-O0; }
+	    BUILD=$(CYGWIN_BUILD) ./configure --quiet --host=x86_64-pc-cygwin CXX=$(CYGWIN_LAB)/bin/cygwin-c++; }
 
 cygwin: cygwin-lab
 	+@$(MAKE_FOR_CYGWIN) $(CYGWIN_BUILD)/icd-doctor.exe
